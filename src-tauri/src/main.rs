@@ -6,6 +6,7 @@ mod desk;
 #[cfg(debug_assertions)]
 mod development;
 mod menu;
+mod wire;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -45,7 +46,7 @@ fn run(files: Vec<PathBuf>) -> tauri::Result<()> {
     let context = tauri::generate_context!(assets = development::DistFolder);
     #[cfg(not(debug_assertions))]
     let context = tauri::generate_context!();
-    let app = tauri::Builder::default()
+    let app = wire::direct(tauri::Builder::default())
         .plugin(tauri_plugin_dialog::init())
         .manage(Desk::new(files))
         .invoke_handler(commands::handler())

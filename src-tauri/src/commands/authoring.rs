@@ -7,8 +7,8 @@ use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager, State, Wry};
 use tauri_specta::{Commands, collect_commands};
 use telos_workbench::authoring::{
-    self, Completions, Cursor, Editor, EditorState, Focus, Form, Item, LibraryGraph, Meaning, Mention, Mistake,
-    Operation, Painted, Snapshot, Stretch, Template, TestRun,
+    self, Completions, Cursor, Editor, EditorState, Focus, Form, Item, LibraryGraph, Meaning, Mention, Operation,
+    Painted, Snapshot, Stretch, Template, TestRun,
 };
 use telos_workbench::session::data_folder;
 use telos_workbench::{Error, Result};
@@ -23,7 +23,6 @@ pub fn commands() -> Commands<Wry> {
         open_editor,
         close_editor,
         edit_text,
-        mistakes,
         colours,
         meaning,
         completions,
@@ -109,12 +108,6 @@ async fn edit_text(
     operation: Operation,
 ) -> Reply<EditorState> {
     editing.with(|editor| editor.edit(typed, operation)).await
-}
-
-#[tauri::command]
-#[specta::specta]
-async fn mistakes(editing: State<'_, Editing>) -> Reply<Vec<Mistake>> {
-    editing.ask(Snapshot::mistakes).await
 }
 
 #[tauri::command]

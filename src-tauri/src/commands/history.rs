@@ -21,6 +21,7 @@ pub fn commands() -> Commands<Wry> {
         timeline,
         moments,
         scene,
+        step_labels,
         library_text,
         drawing,
         fact_history,
@@ -65,6 +66,13 @@ async fn moments(desk: State<'_, Desk>, run: RunId, events: Vec<Seq>) -> Reply<V
 #[specta::specta]
 async fn scene(desk: State<'_, Desk>, run: RunId, at: Option<Seq>, filter: String, most: u32) -> Reply<Scene> {
     desk.with(move |open| history(open).scene(run, at, &filter, most as usize)).await
+}
+
+/// The steps from place `from` up to `to` of the plan that an event made.
+#[tauri::command]
+#[specta::specta]
+async fn step_labels(desk: State<'_, Desk>, run: RunId, event: Seq, from: u32, to: u32) -> Reply<Vec<String>> {
+    desk.with(move |open| history(open).step_labels(run, event, from as usize..to as usize)).await
 }
 
 /// The files of the library's version that a scene names.

@@ -1,11 +1,11 @@
 // The frame: the Start view, or the top bar over the views of an open workspace.
 
 import { Command, House } from "lucide-react";
-import { Component, type ReactNode, Suspense, useState } from "react";
+import { Activity, Component, type ReactNode, Suspense, useState } from "react";
 import { Button, Dialogs, Empty, IconButton, messageOf, Tabs, Toasts } from "../components";
 import { useSession } from "../session";
 import { Start, Unopened } from "../views/start/Start";
-import { runCommand, Visible } from "./commands";
+import { runCommand } from "./commands";
 import { GoalBar } from "./GoalBar";
 import { showView, Slot, useNavigation, views } from "./registry";
 import { LibraryProblem, Verdict } from "./status";
@@ -59,15 +59,15 @@ function Workspace() {
         {views
           .filter(({ id }) => visited.includes(id))
           .map(({ id, component: View }) => (
-            <div key={id} className="fill" data-view={id} hidden={id !== current}>
-              <Visible value={id === current}>
+            <Activity key={id} mode={id === current ? "visible" : "hidden"}>
+              <div className="fill" data-view={id}>
                 <Boundary>
                   <Suspense>
                     <View />
                   </Suspense>
                 </Boundary>
-              </Visible>
-            </div>
+              </div>
+            </Activity>
           ))}
       </main>
     </div>

@@ -1,6 +1,6 @@
 // Everything that the palette, the menus and the keyboard can ask for.
 
-import { createContext, useContext, useEffect, useLayoutEffect, useRef } from "react";
+import { useEffect, useLayoutEffect, useRef } from "react";
 import { attempt } from "../components/toasts";
 
 export interface Command {
@@ -23,15 +23,11 @@ export function registerCommands(commands: Command[] | (() => Command[])): () =>
   return () => sources.delete(source);
 }
 
-/** Whether the view around a component is the one on show. Views stay mounted when hidden. */
-export const Visible = createContext(true);
-
 /** Adds commands for as long as the component is mounted and its view is on show. */
 export function useCommands(commands: Command[]) {
   const latest = useRef(commands);
-  const visible = useContext(Visible);
   useLayoutEffect(() => void (latest.current = commands));
-  useEffect(() => (visible ? registerCommands(() => latest.current) : undefined), [visible]);
+  useEffect(() => registerCommands(() => latest.current), []);
 }
 
 /** Those of the view on show come first, and so win a shared id or key. */

@@ -12,7 +12,7 @@ export interface View {
   badge?: ComponentType;
 }
 
-/** The main views. Each is mounted when first shown, and stays mounted until the workspace is closed. */
+/** The main views. A hidden one keeps its state, but its effects end, and run again when it is shown. */
 export const views: View[] = [];
 /** The tabs of the Plan view. Each is mounted only while it is shown. */
 export const planTabs: View[] = [];
@@ -54,10 +54,10 @@ export interface Place {
 interface Navigation {
   view: string;
   planTab: string;
-  /** The last place that the Library view was asked to show; a new object for each request. */
+  /** The place that the Library view has yet to show. */
   source: Place | null;
-  /** The last fact whose history the Runs view was asked to show; a new object for each request. */
-  history: { fact: string } | null;
+  /** The fact whose history the Runs view has yet to show. */
+  history: string | null;
 }
 
 export const useNavigation = create<Navigation>(() => ({
@@ -69,5 +69,5 @@ export const useNavigation = create<Navigation>(() => ({
 
 export const showView = (view: string) => useNavigation.setState({ view });
 export const showPlanTab = (planTab: string) => useNavigation.setState({ view: "plan", planTab });
-export const showSource = (place: Place) => useNavigation.setState({ view: "library", source: { ...place } });
-export const showHistory = (fact: string) => useNavigation.setState({ view: "runs", history: { fact } });
+export const showSource = (place: Place) => useNavigation.setState({ view: "library", source: place });
+export const showHistory = (fact: string) => useNavigation.setState({ view: "runs", history: fact });

@@ -11,7 +11,6 @@ export const commands = {
 	openEditor: (broken: string[] | null, touched: Channel<null>) => __TAURI_INVOKE<null>("open_editor", { broken, touched }),
 	closeEditor: () => __TAURI_INVOKE<void>("close_editor"),
 	editText: (typed: ([string, string])[], operation: Operation) => __TAURI_INVOKE<EditorState>("edit_text", { typed, operation }),
-	mistakes: () => __TAURI_INVOKE<Mistake[]>("mistakes"),
 	colours: (file: string, from: number, to: number) => __TAURI_INVOKE<([number, number, Colour])[]>("colours", { file, from, to }),
 	meaning: (at: Cursor) => __TAURI_INVOKE<Meaning | null>("meaning", { at }),
 	completions: (at: Cursor) => __TAURI_INVOKE<Completions>("completions", { at }),
@@ -138,6 +137,8 @@ export type EditorState = {
 	files: FileState[],
 	/**  Only when it has changed. */
 	outline: Item[] | null,
+	/**  Only when some text is new. */
+	mistakes: Mistake[] | null,
 	/**  What the operation did, where that doesn't show in the text. */
 	note: string | null,
 	/**  Why the operation failed. The typed text was taken in all the same. */

@@ -10,6 +10,8 @@ export const commands = {
 	moments: (run: number, events: number[]) => __TAURI_INVOKE<Moment[]>("moments", { run, events }),
 	/**  The world and the plan just after an event, or the last, with up to `most` of the facts that match `filter`. */
 	scene: (run: number, at: number | null, filter: string, most: number) => __TAURI_INVOKE<Scene>("scene", { run, at, filter, most }),
+	/**  The steps from place `from` up to `to` of the plan that an event made. */
+	stepLabels: (run: number, event: number, from: number, to: number) => __TAURI_INVOKE<string[]>("step_labels", { run, event, from, to }),
 	/**  The files of the library's version that a scene names. */
 	libraryText: (hash: string) => __TAURI_INVOKE<SourceText[]>("library_text", { hash }),
 	/**  The graph of the plan that an event made, if it can be drawn. */
@@ -248,7 +250,8 @@ export type PlanThen = {
 	event: number,
 	goal: string,
 	cost: string,
-	steps: SceneStep[],
+	/**  How far it had got. Steps that it didn't name come at its end. [`History::step_labels`] names them all. */
+	stretches: StepStretch[],
 };
 
 /**  An error, as the window shows it. */
@@ -315,11 +318,6 @@ export type SceneFact = {
 	before: Datum | null,
 };
 
-export type SceneStep = {
-	label: string,
-	state: SceneStepState,
-};
-
 export type SceneStepState = "ahead" | "running" | "done" | "failed";
 
 export type Severity = "error" | "warning";
@@ -336,6 +334,13 @@ export type StepChange = "kept" | "added";
 export type StepPair = {
 	left: string | null,
 	right: string | null,
+};
+
+/**  Neighbouring steps of a plan that are in one state. */
+export type StepStretch = {
+	state: SceneStepState,
+	/**  The place after its last step, counted from 0. */
+	end: number,
 };
 
 /**  A run's events, by number, and the kind of each. */

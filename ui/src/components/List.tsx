@@ -1,7 +1,7 @@
 // A list of any length that draws only the rows in view.
 
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useId, useRef, useState } from "react";
 
 interface Props {
   label: string;
@@ -79,4 +79,18 @@ export function List({ label, count, row, rowHeight = 26, selected, onSelect, on
       </div>
     </div>
   );
+}
+
+/** The rows to fetch for a list, from `from` up to `to`. They are whole pages, so scrolling a little asks for nothing. */
+export function usePages(size: number) {
+  const [from, setFrom] = useState(0);
+  const [to, setTo] = useState(size);
+  const onRange = useCallback(
+    (first: number, last: number) => {
+      setFrom(first - (first % size));
+      setTo(last - (last % size) + size);
+    },
+    [size],
+  );
+  return { from, to, onRange };
 }

@@ -110,6 +110,28 @@ export function Field(props: { label: string; hint?: string; error?: string | nu
   );
 }
 
+interface FilterProps extends Omit<ComponentProps<"input">, "onChange"> {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+/** A field that narrows a list. Escape empties it. */
+export function Filter({ label, value, onChange, onKeyDown, ...rest }: FilterProps) {
+  return (
+    <input
+      className="filter"
+      aria-label={label}
+      placeholder="Filter"
+      spellCheck={false}
+      value={value}
+      onChange={(event) => onChange(event.target.value)}
+      onKeyDown={(event) => (event.key === "Escape" ? onChange("") : onKeyDown?.(event))}
+      {...rest}
+    />
+  );
+}
+
 export function Spinner({ label = "Working" }: { label?: string }) {
   return <span className="spinner" role="progressbar" aria-label={label} />;
 }

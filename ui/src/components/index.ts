@@ -4,6 +4,7 @@ export * from "./format";
 export { Graph, type NodeState } from "./graph/Graph";
 export * from "./latest";
 export * from "./List";
+export * from "./Player";
 export * from "./Split";
 export * from "./toasts";
 export * from "./useLoad";

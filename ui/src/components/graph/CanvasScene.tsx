@@ -1,84 +1,23 @@
-// A large drawing on a canvas, and the minimap that any drawing has while some of it is out of view.
+// A large drawing on canvases.
 
-import { type PointerEvent, useEffect, useLayoutEffect, useMemo, useRef } from "react";
+import { useEffect, useMemo, useRef } from "react";
 import { useTheme } from "../../app/theme";
 import { boxOf } from "./geometry";
-import { paint, tokens } from "./paint";
+import { tokens } from "./paint";
 import type { SceneProps } from "./SvgScene";
-
-/** Sizes and clears a canvas, and returns a pen that draws in CSS pixels. */
-function penOf(canvas: HTMLCanvasElement | null, width: number, height: number) {
-  const pen = canvas?.getContext("2d");
-  if (!canvas || !pen) return null;
-  const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
-  if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
-  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  pen.clearRect(0, 0, width, height);
-  return pen;
-}
+import { Tiles } from "./tiles";
 
 export function CanvasScene({ drawing, camera, selected, stateOf }: SceneProps) {
-  const canvas = useRef<HTMLCanvasElement>(null);
+  const sheet = useRef<HTMLDivElement>(null);
+  const tiles = useRef<Tiles>(null);
   const edgeBoxes = useMemo(() => drawing.edges.map(boxOf), [drawing]);
   const theme = useTheme();
   useEffect(() => {
+    if (!sheet.current) return;
+    const shown = (tiles.current ??= new Tiles(sheet.current));
     const index = drawing.nodes.findIndex((node) => node.id === selected);
-    const scene = { drawing, edgeBoxes, states: drawing.nodes.map(stateOf), selected: index, token: tokens() };
-    return camera.watch(() => {
-      const pen = penOf(canvas.current, camera.width, camera.height);
-      if (!pen) return;
-      pen.transform(camera.zoom, 0, 0, camera.zoom, camera.x, camera.y);
-      paint(pen, scene, camera.view, camera.zoom);
-    });
+    const scene = { drawing, edgeBoxes, stateOf, selected: index, token: tokens() };
+    return camera.watch(() => shown.show(scene, camera));
   }, [drawing, edgeBoxes, camera, selected, stateOf, theme]);
-  return <canvas ref={canvas} className="scene" aria-hidden />;
-}
-
-export function Minimap({ drawing, camera }: Pick<SceneProps, "drawing" | "camera">) {
-  const [map, canvas, lens] = [
-    useRef<HTMLDivElement>(null),
-    useRef<HTMLCanvasElement>(null),
-    useRef<HTMLDivElement>(null),
-  ];
-  const { bounds } = drawing;
-  const scale = Math.min(140 / bounds.width, 110 / bounds.height);
-  // A long, thin drawing is stretched across, or it would be a line.
-  const [width, height] = [Math.max(44, bounds.width * scale), Math.max(36, bounds.height * scale)];
-  const [across, down] = [width / bounds.width, height / bounds.height];
-  const theme = useTheme();
-  useEffect(() => {
-    const [pen, token] = [penOf(canvas.current, width, height), tokens()];
-    if (!pen) return;
-    for (const node of drawing.nodes) {
-      pen.fillStyle = token(node.tone === "plain" || node.tone === "muted" ? "edge" : node.tone);
-      const [x, y] = [(node.x - bounds.x) * across, (node.y - bounds.y) * down];
-      pen.fillRect(x, y, Math.max(1, node.width * across), Math.max(1, node.height * down));
-    }
-  }, [canvas, drawing, bounds, width, height, across, down, theme]);
-  useLayoutEffect(
-    () =>
-      camera.watch(() => {
-        if (!map.current || !lens.current) return;
-        const { view } = camera;
-        map.current.hidden = camera.shows(bounds);
-        lens.current.style.translate = `${(view.x - bounds.x) * across}px ${(view.y - bounds.y) * down}px`;
-        lens.current.style.width = `${view.width * across}px`;
-        lens.current.style.height = `${view.height * down}px`;
-      }),
-    [map, lens, camera, bounds, across, down],
-  );
-  function jump(event: PointerEvent) {
-    if (event.type === "pointerdown") event.currentTarget.setPointerCapture(event.pointerId);
-    if (!canvas.current || !event.currentTarget.hasPointerCapture(event.pointerId)) return;
-    const { left, top } = canvas.current.getBoundingClientRect();
-    const point = { x: bounds.x + (event.clientX - left) / across, y: bounds.y + (event.clientY - top) / down };
-    camera.steered = true;
-    camera.moveTo(...camera.centred({ ...point, width: 0, height: 0 }, bounds, camera.zoom));
-  }
-  return (
-    <div ref={map} className="minimap" aria-hidden onPointerDown={jump} onPointerMove={jump}>
-      <canvas ref={canvas} style={{ width, height }} />
-      <div ref={lens} className="lens" />
-    </div>
-  );
+  return <div ref={sheet} className="tiles" aria-hidden />;
 }

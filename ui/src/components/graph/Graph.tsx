@@ -17,9 +17,10 @@ import { Button, IconButton } from "../controls";
 import { askSavePath, Dialog, showDialog } from "../Dialog";
 import { attempt, toast } from "../toasts";
 import { Camera, READABLE } from "./camera";
-import { CanvasScene, Minimap } from "./CanvasScene";
+import { CanvasScene } from "./CanvasScene";
 import { meets, neighbour, type NodeState } from "./geometry";
 import "./graph.css";
+import { Minimap } from "./Minimap";
 import { SvgScene } from "./SvgScene";
 
 export type { NodeState };

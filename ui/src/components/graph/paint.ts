@@ -1,8 +1,8 @@
-// Paints the part of a drawing that is in view on a canvas, with less detail the further out it is.
+// Paints part of a drawing on a canvas, with less detail the further out it is.
 
-import type { Drawing, DrawnNode, Tone } from "../../bindings/session";
+import type { Drawing, DrawnEdge, DrawnLabel, DrawnNode, Tone } from "../../bindings/session";
 import { READABLE } from "./camera";
-import { arrowOf, type Box, meets, type NodeState, trace } from "./geometry";
+import { arrowOf, type Box, grown, meets, type NodeState, trace } from "./geometry";
 
 /** Past this many edges in view, they are a haze, and an even sample of them looks the same. */
 const MOST_EDGES = 700;
@@ -10,7 +10,7 @@ const MOST_EDGES = 700;
 export interface Scene {
   drawing: Drawing;
   edgeBoxes: Box[];
-  states: (NodeState | undefined)[];
+  stateOf: (node: DrawnNode) => NodeState | undefined;
   selected: number;
   token: (name: string) => string;
 }
@@ -26,18 +26,27 @@ export function tokens(): (name: string) => string {
 
 const isPlain = (tone: Tone) => tone === "plain" || tone === "muted";
 
+const labelBox = ({ x, y, width }: DrawnLabel): Box => ({ x: x - width / 2, y: y - 7, width, height: 14 });
+
+/** One edge in this many is painted. */
+export const strideOf = ({ edgeBoxes }: Scene, view: Box) =>
+  Math.ceil(edgeBoxes.filter((box) => meets(box, view)).length / MOST_EDGES) || 1;
+
 /** The pen already maps the drawing's coordinates to the canvas. */
-export function paint(pen: CanvasRenderingContext2D, scene: Scene, view: Box, zoom: number) {
-  const { drawing, states, selected, token } = scene;
+export function paint(pen: CanvasRenderingContext2D, scene: Scene, part: Box, zoom: number, stride: number) {
+  const { drawing, stateOf, selected, token } = scene;
   const near = zoom >= READABLE / 2;
-  const inView = drawing.edges.filter((_, index) => meets(scene.edgeBoxes[index] ?? view, view));
-  const stride = Math.ceil(inView.length / MOST_EDGES);
-  const isChosen = (edge: { from: number; to: number }) => edge.from === selected || edge.to === selected;
-  const edges = inView.filter((edge, index) => index % stride === 0 || isChosen(edge));
+  // Badges, arrowheads and thick lines reach beyond their boxes.
+  const view = grown(part, 16 + 2 / zoom);
+  const isChosen = (edge: DrawnEdge) => edge.from === selected || edge.to === selected;
+  const sample = (meeting: (edge: DrawnEdge, index: number) => boolean) =>
+    drawing.edges.filter((edge, index) => (index % stride === 0 || isChosen(edge)) && meeting(edge, index));
+  const edges = sample((_, index) => meets(scene.edgeBoxes[index] ?? view, view));
   for (const edge of [...edges.filter((edge) => !isChosen(edge)), ...edges.filter(isChosen)]) {
-    const lit = isChosen(edge) || states[edge.from] === "active";
+    const [from, to] = [drawing.nodes[edge.from], drawing.nodes[edge.to]].map((node) => node && stateOf(node));
+    const lit = isChosen(edge) || from === "active";
     pen.strokeStyle = pen.fillStyle = token(lit ? "accent" : isPlain(edge.tone) ? "edge" : edge.tone);
-    pen.globalAlpha = lit ? 1 : states[edge.from] === "dim" || states[edge.to] === "dim" ? 0.15 : near ? 0.7 : 0.3;
+    pen.globalAlpha = lit ? 1 : from === "dim" || to === "dim" ? 0.15 : near ? 0.7 : 0.3;
     // A line of one pixel takes the rasteriser's quick path.
     pen.lineWidth = (lit ? 2 : 1) / zoom;
     pen.setLineDash(edge.dashed && near ? [4, 4] : []);
@@ -53,9 +62,9 @@ export function paint(pen: CanvasRenderingContext2D, scene: Scene, view: Box, zo
   pen.setLineDash([]);
   pen.globalAlpha = 1;
   pen.font = `10px ${token("mono")}`;
-  for (const { label } of near ? edges : []) {
-    const box = label && { x: label.x - label.width / 2, y: label.y - 7, width: label.width, height: 14 };
-    if (!box || !meets(box, view)) continue;
+  for (const { label } of near ? sample(({ label }) => label !== null && meets(labelBox(label), view)) : []) {
+    if (!label) continue;
+    const box = labelBox(label);
     pen.fillStyle = token("canvas");
     pen.fillRect(box.x, box.y, box.width, box.height);
     pen.fillStyle = token("muted");
@@ -64,7 +73,7 @@ export function paint(pen: CanvasRenderingContext2D, scene: Scene, view: Box, zo
   let fill = "";
   drawing.nodes.forEach((node, index) => {
     if (!meets(node, view)) return;
-    const state = states[index];
+    const state = stateOf(node);
     const lit = index === selected || state === "active" || state === "match";
     const tone = lit ? "accent" : state === "done" ? "good" : node.tone;
     if (near) return paintNode(pen, scene, node, tone, state);

@@ -5,7 +5,7 @@ import { useState } from "react";
 import { create } from "zustand";
 import { showPlanTab } from "../../app/registry";
 import { type ChainLink, commands, type Drawing, type Trial } from "../../bindings/explaining";
-import { amount, Badge, Button, Empty, List, Section, signed, Spinner, Split } from "../../components";
+import { amount, Badge, Button, Empty, Filter, List, Section, signed, Spinner, Split } from "../../components";
 import { useSelectedStep, useSession } from "../../session";
 import { NoPlan } from "./NoPlan";
 import { Awaited, Blockers, steer, Unproven, useAnswer } from "./parts";
@@ -56,13 +56,11 @@ export function Why() {
     <Split name="the actions" side="left" size={250}>
       <>
         <div className="bar plan-tabs">
-          <input
-            className="grow"
-            aria-label="Action or step"
+          <Filter
+            label="Action or step"
             placeholder="An action, or step(a, b)"
-            spellCheck={false}
             value={filter}
-            onChange={(event) => setFilter(event.target.value)}
+            onChange={setFilter}
             onKeyDown={(event) =>
               event.key === "Enter" &&
               filter.trim() &&

@@ -4,7 +4,7 @@ import { Network } from "lucide-react";
 import { useCallback, useState } from "react";
 import { commands } from "../../bindings/authoring";
 import type { DrawnNode } from "../../bindings/session";
-import { attempt, Button, Empty, Graph, Notice, plural, Spinner, useLoad } from "../../components";
+import { attempt, Button, Empty, Filter, Graph, Notice, plural, Spinner, useLoad } from "../../components";
 import { focusText, select } from "./editing";
 import { nodeOf, useEditing } from "./state";
 
@@ -48,13 +48,12 @@ export function Dependencies() {
   return (
     <>
       <div className="bar graph-bar">
-        <input
+        <Filter
           id="graph-search"
-          aria-label="Search the graph"
-          placeholder="Search…"
-          spellCheck={false}
+          label="Search the graph"
+          placeholder="Search"
           value={search}
-          onChange={(event) => setSearch(event.target.value)}
+          onChange={setSearch}
           onKeyDown={({ key }) => key === "Enter" && next(found)}
         />
         <span className="muted grow clip" role="status">

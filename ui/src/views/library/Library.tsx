@@ -126,6 +126,7 @@ function useRequestedPlace() {
   useEffect(() => {
     const text = source && viewOf(source.file)?.state.doc;
     if (!text) return;
+    useNavigation.setState({ source: null });
     const line = text.line(Math.min(source.line, text.lines));
     const from = line.from + [...line.text].slice(0, source.column - 1).join("").length;
     reveal({ file: source.file, from, to: from });

@@ -3,7 +3,7 @@
 import { Plus } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Item } from "../../bindings/authoring";
-import { attempt, Button, List } from "../../components";
+import { attempt, Button, Filter, List } from "../../components";
 import { addItem, article } from "./actions";
 import { focusText, select } from "./editing";
 import { nounOf, sections, useEditing } from "./state";
@@ -49,14 +49,11 @@ export function Outline() {
   return (
     <section className="fill outline" aria-label="Outline">
       <div className="bar">
-        <input
+        <Filter
           id="outline-filter"
-          className="grow"
-          aria-label="Filter the library’s items"
-          placeholder="Filter…"
-          spellCheck={false}
+          label="Filter the library’s items"
           value={filter}
-          onChange={(event) => setFilter(event.target.value)}
+          onChange={setFilter}
           onKeyDown={({ key }) =>
             (key === "Enter" || key === "ArrowDown") && choose(key === "Enter" ? 0 : selected + 1)
           }

@@ -67,9 +67,9 @@ function Where({ at }: { at: Stretch }) {
 
 export function Problems() {
   const mistakes = useEditing((editing) => editing.mistakes);
-  const checked = useEditing((editing) => editing.checked);
+  const revision = useEditing((editing) => editing.revision);
   return (
-    <ul className="scroll results" aria-label="Problems" tabIndex={0} data-checked={checked}>
+    <ul className="scroll results" aria-label="Problems" tabIndex={0} data-checked={revision}>
       {mistakes.length === 0 && <li className="muted">No problems.</li>}
       {mistakes.slice(0, MOST_LISTED).map((mistake, index) => {
         const { at, severity, message, help, fix } = mistake;

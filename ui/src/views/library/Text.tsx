@@ -54,10 +54,9 @@ export function Text() {
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const view = viewOf(path);
-    if (!view) return;
-    host.current?.append(view.dom);
+    if (!view || view.dom.parentNode === host.current) return;
+    host.current?.replaceChildren(view.dom);
     view.dispatch({ effects: view.scrollSnapshot() });
-    return () => view.dom.remove();
   }, [path]);
   return (
     <>

@@ -98,14 +98,15 @@ async function exchange(operation: Operation) {
   const typed = [...documents].filter(([, { unsent }]) => !unsent.empty);
   typed.forEach(([, sent]) => (sent.unsent = ChangeSet.empty(sent.view.state.doc.length)));
   const texts = typed.map(([path, { view }]): [string, string] => [path, view.state.doc.toString()]);
-  const { revision, pddl, files, outline, note, error } = await commands.editText(texts, operation);
+  const { revision, pddl, files, outline, mistakes, note, error } = await commands.editText(texts, operation);
   files.forEach(takeChanges);
   const before = useEditing.getState();
   const shown = files.filter((file) => file.used || file.unsaved);
   const file = shown.find(({ path }) => path === before.file) ?? shown[0];
   useEditing.setState({ revision, pddl, files: shown, file: file?.path ?? "", outline: outline ?? before.outline });
-  if (revision !== before.checked || typed.length > 0) {
-    [recolour, check, loadForm].forEach((follow) => quietly(follow()));
+  if (mistakes) {
+    showMistakes(mistakes);
+    [recolour, loadForm].forEach((follow) => quietly(follow()));
     clearTimeout(timers.test);
     timers.test = setTimeout(() => quietly(test()), TEST_AFTER_MS);
   }
@@ -154,16 +155,13 @@ const recolour = oneAtATime(async () => {
 });
 useEditing.subscribe((now, before) => now.file !== before.file && quietly(recolour()));
 
-const check = oneAtATime(async () => {
-  const { revision } = useEditing.getState();
-  const mistakes = await commands.mistakes();
-  if (useEditing.getState().revision !== revision) return;
-  useEditing.setState({ mistakes, checked: revision });
+function showMistakes(mistakes: Mistake[]) {
+  useEditing.setState({ mistakes });
   for (const [path, own] of documents) {
     const here = mistakes.filter(({ at }) => at.file === path);
     if (isRead(own)) own.view.dispatch(setDiagnostics(own.view.state, here.map(diagnosticOf)));
   }
-});
+}
 
 function diagnosticOf({ at, severity, message, help, fix }: Mistake): Diagnostic {
   const actions = fix ? [fix] : [];
@@ -188,9 +186,8 @@ const test = oneAtATime(async () => {
 
 /** Applies a mistake's fix, unless the text has changed since it was found. */
 export function applyFix({ at, fix }: Mistake) {
-  const { checked, revision } = useEditing.getState();
   const own = documents.get(at.file);
-  if (!fix || !own || !isRead(own) || checked !== revision) return;
+  if (!fix || !own || !isRead(own)) return;
   reveal(at);
   own.view.dispatch({ changes: fix[1] });
 }

@@ -21,8 +21,6 @@ export interface Editing {
   /** Of the name at the cursor. */
   meaning: Meaning | null;
   mistakes: Mistake[];
-  /** The revision that `mistakes` are for. */
-  checked: number;
   tests: TestRun[];
   /** The revision that `tests` are for. */
   tested: number;
@@ -41,7 +39,6 @@ export const useEditing = create<Editing>(() => ({
   form: null,
   meaning: null,
   mistakes: [],
-  checked: 0,
   tests: [],
   tested: 0,
   uses: null,

@@ -13,14 +13,15 @@ import {
   Badge,
   Button,
   Empty,
+  Filter,
   IconButton,
   List,
   Notice,
+  Prose,
   Spinner,
   Split,
   toast,
   useLoad,
-  Prose,
 } from "../../components";
 import { useSession } from "../../session";
 import { changeText } from "./parts";
@@ -169,14 +170,7 @@ export function ByHand() {
         <>
           <div className="bar">
             <h2 className="caption">Applies now{now?.more_moves && `, first ${moves.length}`}</h2>
-            <input
-              className="grow"
-              aria-label="Filter the steps that apply"
-              placeholder="Filter"
-              value={filter}
-              spellCheck={false}
-              onChange={(event) => setFilter(event.target.value)}
-            />
+            <Filter label="Filter the steps that apply" value={filter} onChange={setFilter} />
           </div>
           {moves.length > 0 ? (
             <List

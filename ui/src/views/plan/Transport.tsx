@@ -1,13 +1,10 @@
 // Plays, pauses and steps through the plan.
 
-import { Pause, Play, SkipBack, SkipForward, StepBack, StepForward } from "lucide-react";
-import { useCommands } from "../../app/commands";
-import { IconButton, plural } from "../../components";
+import { Player, plural } from "../../components";
 import { changesAt, seek, select, stepBy, togglePlay, usePlayhead, useSession } from "../../session";
 import { changeText } from "./parts";
 
 const MOST_TICKS = 60;
-const speeds = [0.5, 1, 2, 4, 16];
 
 export function Transport() {
   const plan = useSession((session) => session.plan?.view);
@@ -18,16 +15,13 @@ export function Transport() {
     select(null);
     move();
   };
-  const [toggle, back, forward] = [moving(togglePlay), moving(() => stepBy(-1)), moving(() => stepBy(1))];
-  const [rewind, finish] = [moving(() => seek(0)), moving(() => seek(end))];
-  const when = () => end > 0;
-  useCommands([
-    { id: "play.toggle", title: "Play or pause", keys: "Space", when, run: toggle },
-    { id: "play.forward", title: "Step forward", keys: ".", when, run: forward },
-    { id: "play.back", title: "Step back", keys: ",", when, run: back },
-    { id: "play.start", title: "Go to the start of the plan", keys: "Home", when, run: rewind },
-    { id: "play.end", title: "Go to the end of the plan", keys: "End", when, run: finish },
-  ]);
+  const moves = {
+    start: { title: "Go to the start of the plan", run: moving(() => seek(0)), disabled: at === 0 },
+    back: { title: "Step back", run: moving(() => stepBy(-1)), disabled: at === 0 },
+    toggle: { title: "Play or pause", run: moving(togglePlay) },
+    forward: { title: "Step forward", run: moving(() => stepBy(1)), disabled: at === end },
+    end: { title: "Go to the end of the plan", run: moving(() => seek(end)), disabled: at === end },
+  };
   const step = plan?.steps[at - 1];
   const position = !plan
     ? "Nothing to play"
@@ -38,57 +32,38 @@ export function Transport() {
         : "Goal reached";
   const doing =
     plan && at > 0 ? [step?.label, changesAt(plan, at).map(changeText).join(", ")].filter(Boolean).join(": ") : "";
+  const ticks = Array.from({ length: end > 0 && end <= MOST_TICKS ? end + 1 : 0 }, (_, index) => (
+    <i key={index} data-done={index <= at} style={{ left: `${(100 * index) / end}%` }} />
+  ));
   return (
-    <div className="transport row" role="group" aria-label="Playing" data-playhead={at}>
-      <IconButton icon={SkipBack} label="Go to the start" keys="Home" disabled={at === 0} onClick={rewind} />
-      <IconButton icon={StepBack} label="Step back" keys="," disabled={at === 0} onClick={back} />
-      <IconButton
-        icon={playing ? Pause : Play}
-        kind="primary"
-        label={playing ? "Pause" : "Play"}
-        keys="Space"
-        disabled={!plan}
-        onClick={toggle}
-      />
-      <IconButton icon={StepForward} label="Step forward" keys="." disabled={at === end} onClick={forward} />
-      <IconButton icon={SkipForward} label="Go to the end" keys="End" disabled={at === end} onClick={finish} />
-      <select
-        aria-label="Speed"
-        value={speed}
-        onChange={(event) => usePlayhead.setState({ speed: Number(event.target.value) })}
-      >
-        {speeds.map((speed) => (
-          <option key={speed} value={speed}>
-            {speed}×
-          </option>
-        ))}
-      </select>
-      <div className="track">
-        <div aria-hidden>
+    <Player
+      aria-label="Playing"
+      data-playhead={at}
+      moves={moves}
+      playing={playing}
+      speed={speed}
+      onSpeed={(speed) => usePlayhead.setState({ speed })}
+      marks={
+        <>
           <span style={{ scale: `${end ? at / end : 0} 1` }} />
-          {end > 0 &&
-            end <= MOST_TICKS &&
-            Array.from({ length: end + 1 }, (_, index) => (
-              <i key={index} data-done={index <= at} style={{ left: `${(100 * index) / end}%` }} />
-            ))}
-        </div>
-        <input
-          type="range"
-          aria-label="Position in the plan"
-          aria-valuetext={position}
-          min={0}
-          max={end}
-          value={at}
-          disabled={!plan}
-          onChange={(event) => moving(() => seek(event.target.valueAsNumber))()}
-        />
-      </div>
+          {ticks}
+        </>
+      }
+      slider={{
+        "aria-label": "Position in the plan",
+        "aria-valuetext": position,
+        max: end,
+        value: at,
+        disabled: !plan,
+        onChange: (event) => moving(() => seek(event.target.valueAsNumber))(),
+      }}
+    >
       <span className="position" role="status">
         {position}
       </span>
       <span className="doing mono muted clip" title={doing}>
         {doing}
       </span>
-    </div>
+    </Player>
   );
 }

@@ -1,7 +1,7 @@
 // One run: its plan and its timeline in the middle, the event and the world of that moment on the right.
 
-import { useContext, useState } from "react";
-import { useCommands, Visible } from "../../app/commands";
+import { useState } from "react";
+import { useCommands } from "../../app/commands";
 import { commands, type FactKey } from "../../bindings/history";
 import { commands as running, type RunEntry } from "../../bindings/running";
 import { Notice, Split, Tabs, useLatest } from "../../components";
@@ -24,13 +24,12 @@ export function Replay({ entry }: { entry: RunEntry }) {
   const [tab, setTab] = useState<"plan" | "library">("plan");
   const [filter, setFilter] = useState("");
   const [fact, setFact] = useState<FactKey | null>(null);
-  const visible = useContext(Visible);
   const { event } = cursor;
   const { value, error } = useLatest(
-    event === null || !visible
+    event === null
       ? null
       : () => Promise.all([commands.scene(run, event, filter, MOST_FACTS), running.eventDetails(event)]),
-    [visible && event, filter],
+    [event, filter],
   );
   const [scene, details] = value ?? [];
   const tabs = [

@@ -94,7 +94,9 @@ function BlackboardHistory() {
   const asked = useNavigation((navigation) => navigation.history);
   const [fact, setFact] = useState<FactKey | null>(null);
   useEffect(() => {
-    if (asked) void attempt(commands.fact(asked.fact)).then((row) => setFact(row?.fact ?? null));
+    if (asked === null) return;
+    useNavigation.setState({ history: null });
+    void attempt(commands.fact(asked)).then((row) => setFact(row?.fact ?? null));
   }, [asked]);
   return (
     fact && (

@@ -2,10 +2,21 @@
 
 import { Check, Play, X } from "lucide-react";
 import { useCallback, useMemo } from "react";
-import { commands, type FactKey, type PlanThen as Plan, type Scene } from "../../bindings/history";
+import { commands, type FactKey, type PlanThen as Plan, type Scene, type SceneStepState } from "../../bindings/history";
 import type { DrawnNode } from "../../bindings/session";
-import { Empty, Graph, List, Notice, useLoad, useLatest } from "../../components";
+import { Empty, Filter, Graph, List, Notice, useLatest, useLoad, usePages } from "../../components";
 import { factText, spelt, valueText } from "./words";
+
+type Stretches = Plan["stretches"];
+
+const countOf = (stretches: Stretches) => stretches.at(-1)?.end ?? 0;
+const stateAt = (stretches: Stretches, place: number) => stretches.find(({ end }) => place < end)?.state;
+
+/** The place of the first step whose state passes the test, or -1. */
+function firstPlace(stretches: Stretches, test: (state: SceneStepState) => boolean): number {
+  const found = stretches.findIndex(({ state }) => test(state));
+  return found < 0 ? -1 : (stretches[found - 1]?.end ?? 0);
+}
 
 export function PlanThen({ run, plan }: { run: number; plan: Plan | null }) {
   const made = plan?.event;
@@ -13,49 +24,64 @@ export function PlanThen({ run, plan }: { run: number; plan: Plan | null }) {
     made === undefined ? null : async () => ({ made, drawing: await commands.drawing(run, made) }),
     [made],
   );
-  const steps = drawn?.made === made ? plan?.steps : undefined;
-  const failed = steps?.findIndex(({ state }) => state === "failed") ?? -1;
+  const stretches = drawn?.made === made ? plan?.stretches : undefined;
+  const failed = firstPlace(stretches ?? [], (state) => state === "failed");
   const drawing = useMemo(() => {
     const [whole, node] = [drawn?.drawing, drawn?.drawing?.nodes[failed]];
     return whole && node ? { ...whole, nodes: whole.nodes.with(failed, { ...node, tone: "bad", mark: "×" }) } : whole;
   }, [drawn, failed]);
   const stateOf = useCallback(
     (node: DrawnNode) => {
-      if (node.step === null) return steps?.every(({ state }) => state === "done") ? "done" : undefined;
-      const state = steps?.[Number(node.mark) - 1]?.state;
+      if (node.step === null) return stretches?.every(({ state }) => state === "done") ? "done" : undefined;
+      const state = stateAt(stretches ?? [], Number(node.mark) - 1);
       return state === "done" ? "done" : state === "running" ? "active" : undefined;
     },
-    [steps],
+    [stretches],
   );
   if (!plan) return <Empty title="No plan had been made" />;
-  const next = plan.steps.findIndex(({ state }) => state !== "done");
-  const front = next < 0 ? plan.steps.length - 1 : next;
-  if (drawing)
-    return (
-      <Graph name="replayed plan" drawing={drawing} stateOf={stateOf} follow={steps && drawing.nodes[front]?.id} />
-    );
-  if (plan.steps.length === 0) return <Empty title="No step had been taken" />;
-  return drawn && <StepsThen plan={plan} front={front} />;
+  const next = firstPlace(plan.stretches, (state) => state !== "done");
+  const front = next < 0 ? countOf(plan.stretches) - 1 : next;
+  return (
+    <div className="fill" aria-busy={!stretches}>
+      {drawing ? (
+        <Graph
+          name="replayed plan"
+          drawing={drawing}
+          stateOf={stateOf}
+          follow={stretches && drawing.nodes[front]?.id}
+        />
+      ) : plan.stretches.length === 0 ? (
+        <Empty title="No step had been taken" />
+      ) : (
+        drawn && <StepsThen run={run} plan={plan} front={front} />
+      )}
+    </div>
+  );
 }
 
 const marks = { ahead: ["plain"], running: ["accent", Play], done: ["good", Check], failed: ["bad", X] } as const;
 
 /** For a run without a plan to draw. */
-function StepsThen({ plan, front }: { plan: Plan; front: number }) {
+function StepsThen({ run, plan: { event, stretches }, front }: { run: number; plan: Plan; front: number }) {
+  const { from, to, onRange } = usePages(32);
+  const { value: page } = useLatest(
+    async () => ({ event, from, labels: await commands.stepLabels(run, event, from, to) }),
+    [event, from, to, Math.min(to, countOf(stretches))],
+  );
   function row(index: number) {
-    const step = plan.steps[index];
-    const [tone, Icon] = marks[step?.state ?? "ahead"];
+    const state = stateAt(stretches, index) ?? "ahead";
+    const [tone, Icon] = marks[state];
     return (
       <>
         <span className="step-number toned" data-tone={tone}>
           {Icon ? <Icon aria-hidden /> : index + 1}
         </span>
-        <span className="grow mono clip">{step?.label}</span>
-        <span className="muted">{step?.state}</span>
+        <span className="grow mono clip">{page?.event === event && page.labels[index - page.from]}</span>
+        <span className="muted">{state}</span>
       </>
     );
   }
-  return <List label="Steps" count={plan.steps.length} row={row} selected={front} />;
+  return <List label="Steps" count={countOf(stretches)} row={row} selected={front} onRange={onRange} />;
 }
 
 export function LibraryThen({ hash }: { hash: string }) {
@@ -110,14 +136,7 @@ export function WorldThen({ scene, filter, setFilter, fact, setFact }: WorldProp
     <section className="fill" aria-label="The world of that moment">
       <div className="bar">
         <h2 className="caption">World</h2>
-        <input
-          className="grow then-filter"
-          aria-label="Filter the facts of that moment"
-          placeholder="Filter"
-          spellCheck={false}
-          value={filter}
-          onChange={(event) => setFilter(event.target.value)}
-        />
+        <Filter label="Filter the facts of that moment" value={filter} onChange={setFilter} />
       </div>
       {scene && facts.length === 0 ? (
         <Empty title={filter ? "No fact matches" : "The library has no facts"} />

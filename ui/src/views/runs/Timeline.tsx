@@ -1,26 +1,21 @@
 // A run's events as a list, with filters. Only the rows in view are put into words.
 
-import { useCallback, useContext, useState } from "react";
-import { useCommands, Visible } from "../../app/commands";
+import { useCommands } from "../../app/commands";
 import { commands, type MomentKind } from "../../bindings/history";
-import { Button, Empty, List, useLatest } from "../../components";
+import { Button, Empty, List, useLatest, usePages } from "../../components";
 import type { Cursor } from "./cursor";
 import { KindIcon } from "./parts";
 import { kinds, spelt, timeText } from "./words";
 
-/** Rows are fetched in whole pages, so that scrolling a little asks for nothing. */
-const PAGE = 32;
 const filters: MomentKind[] = ["step", "edit", "plan", "approval", "failure"];
 
 export function Timeline({ run, cursor }: { run: number; cursor: Cursor }) {
   const { all, shown, place, only, setOnly, seek } = cursor;
-  const [[first, last], setRange] = useState([0, 0]);
-  const onRange = useCallback((first: number, last: number) => setRange([first, last]), []);
-  const events = shown.events.slice(Math.floor(first / PAGE) * PAGE, (Math.floor(last / PAGE) + 1) * PAGE);
-  const visible = useContext(Visible);
+  const { from, to, onRange } = usePages(32);
+  const events = shown.events.slice(from, to);
   const { value: moments } = useLatest(
-    visible ? async () => new Map((await commands.moments(run, events)).map((moment) => [moment.event, moment])) : null,
-    [visible && events.join()],
+    async () => new Map((await commands.moments(run, events)).map((moment) => [moment.event, moment])),
+    [events.join()],
   );
   const toggle = (kind: MomentKind) =>
     setOnly(only.includes(kind) ? only.filter((other) => other !== kind) : [...only, kind]);

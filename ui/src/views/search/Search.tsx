@@ -1,8 +1,8 @@
 // The Search view: a sample of the tree that the planner explored, the state at any node, and its estimates over time.
 
 import { Network, RotateCw } from "lucide-react";
-import { useContext, useEffect, useState } from "react";
-import { runCommand, Visible } from "../../app/commands";
+import { useEffect, useState } from "react";
+import { runCommand } from "../../app/commands";
 import { commands, type SearchPoint, type SearchTree } from "../../bindings/session";
 import {
   amount,
@@ -27,7 +27,7 @@ import "./search.css";
 const REFRESH_MS = 300;
 
 export default function Search() {
-  const tree = useTree(useContext(Visible));
+  const tree = useTree();
   const searching = useSession(isSearching);
   const [choice, setChoice] = useState<{ stamp: number; index: number } | null>(null);
   const selected = choice && choice.stamp === tree?.stamp ? choice.index : null;
@@ -79,14 +79,17 @@ export default function Search() {
 }
 
 /** Searches are recorded only while this view is on show. A long one is fetched again as it grows. */
-function useTree(visible: boolean): SearchTree | null {
+function useTree(): SearchTree | null {
   const [tree, setTree] = useState<SearchTree | null>(null);
   const recording = useSession((session) => session.world?.settings.record);
   const stamp = useSession((session) => session.world?.stamp);
   const searching = useSession(isSearching);
-  useEffect(() => void configure({ record: visible }), [visible]);
   useEffect(() => {
-    if (!visible || !recording) return;
+    void configure({ record: true });
+    return () => void configure({ record: false });
+  }, []);
+  useEffect(() => {
+    if (!recording) return;
     let [live, timer] = [true, 0];
     async function fetch() {
       const next = await attempt(commands.searchTree());
@@ -98,7 +101,7 @@ function useTree(visible: boolean): SearchTree | null {
       live = false;
       clearTimeout(timer);
     };
-  }, [visible, recording, stamp, searching]);
+  }, [recording, stamp, searching]);
   return tree;
 }
 

@@ -1,18 +1,15 @@
 // The World pane: every fact, editable in place, with those that the plan depends on first.
 
 import { ChevronDown, ChevronRight, Redo2, Undo2 } from "lucide-react";
-import { useCallback, useEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import { registerCommands, useCommands } from "../../app/commands";
 import { showView } from "../../app/registry";
 import { commands, type FactGroup } from "../../bindings/session";
-import { attempt, Button, Empty, IconButton, List, Notice, useLatest } from "../../components";
+import { attempt, Button, Empty, Filter, IconButton, List, Notice, useLatest, usePages } from "../../components";
 import { changesAt, configure, isOpen, usePlayhead, useSession } from "../../session";
 import { Fact, type Played } from "./Fact";
 import { Footer } from "./Footer";
 import "./world.css";
-
-/** Rows are fetched in whole pages, so that scrolling a little asks for nothing. */
-const PAGE = 64;
 
 registerCommands([
   {
@@ -33,25 +30,15 @@ export function World() {
   const [filter, setFilter] = useState("");
   const [onlyEdited, setOnlyEdited] = useState(false);
   const [folded, setFolded] = useState<string[]>([]);
-  const [[firstPage, lastPage], setPages] = useState([0, 0]);
-  const onRange = useCallback(
-    (first: number, last: number) => setPages([Math.floor(first / PAGE), Math.floor(last / PAGE)]),
-    [],
-  );
+  const { from, to, onRange } = usePages(64);
   const [arrangement, steady] = useArrangement();
   const [played, at] = usePlayed();
   const [derivedInView, setDerivedInView] = useState(false);
   const only_edited = onlyEdited && !!world?.differing;
   const playedTo = derivedInView ? at : 0;
   const { value: page, error } = useLatest(
-    () =>
-      commands.facts(
-        { filter, only_edited, folded, arrangement },
-        firstPage * PAGE,
-        (lastPage - firstPage + 1) * PAGE,
-        playedTo,
-      ),
-    [filter, only_edited, folded, arrangement, firstPage, lastPage, playedTo, world?.stamp],
+    () => commands.facts({ filter, only_edited, folded, arrangement }, from, to - from, playedTo),
+    [filter, only_edited, folded, arrangement, from, to, playedTo, world?.stamp],
   );
   useEffect(
     () => setDerivedInView(!!page?.rows.some(({ kind, row }) => kind === "fact" && row.control.kind === "derived")),
@@ -93,16 +80,12 @@ export function World() {
     <section className="fill world" aria-label="World">
       <div className="bar">
         <h2 className="caption">World</h2>
-        <input
+        <Filter
           id="fact-filter"
-          className="grow"
-          aria-label="Filter the facts"
-          placeholder="Filter"
-          spellCheck={false}
+          label="Filter the facts"
           value={filter}
           data-saved={filter === ""}
-          onChange={(event) => setFilter(event.target.value)}
-          onKeyDown={(event) => event.key === "Escape" && setFilter("")}
+          onChange={setFilter}
         />
         <IconButton
           icon={Undo2}

@@ -1,11 +1,12 @@
 //! The strategies that don't plan: fire the first step that can fire, or all of them.
 
-use telos_model::{Evaluator, Step};
+use std::sync::Arc;
+
+use telos_model::Evaluator;
 
 use super::dispatch::Attempt;
 use super::machine::{Hold, list};
-use super::ready::ready_steps;
-use super::{Command, Machine};
+use super::{Command, Machine, Readiness};
 use crate::{Means, StepName, Strategy};
 
 /// The most commands, or simulated steps, that run at once.
@@ -27,30 +28,28 @@ impl Machine {
             return self.let_finish(holds);
         }
 
-        let named = |step: Step| (StepName::of(&self.model, &step), step);
-        let ready = ready_steps(&self.model, &self.state).into_iter().map(named);
-        let is_new = |name: &StepName| !self.ledger.done.contains(name) && !self.ledger.avoided.contains_key(name);
-        let under_way: foldhash::HashSet<&StepName> = self.ledger.open.values().map(|open| &open.intent.step).collect();
-        let ready: Vec<(StepName, Step)> =
-            ready.filter(|(name, _)| is_new(name) && !under_way.contains(name)).collect();
-        self.lapse(
-            |ask| ready.iter().all(|(name, _)| ask.step() != Some(name)) && !ask.approved,
-            "it can no longer fire",
-        );
+        let model = Arc::clone(&self.model);
+        let mut ready = self.readiness.get_or_init(|| Readiness::new(&model)).steps(&model, &self.state);
+        let taken_up = self.ledger.open.values().map(|open| &open.intent.step).chain(self.ledger.avoided.keys());
+        let taken_up: foldhash::HashSet<_> = taken_up.filter_map(|name| self.names.step(name).ok()).collect();
+        ready.retain(|step| !self.ledger.done.contains(step) && !taken_up.contains(step));
+        let can_fire = |name: &StepName| ready.iter().any(|step| StepName::of(&model, step) == *name);
+        self.lapse(|ask| !ask.approved && !ask.step().is_some_and(can_fire), "it can no longer fire");
 
-        let (mut barred, mut earliest) = (Vec::new(), None);
-        for (name, step) in &ready {
+        let (mut barred, mut earliest) = (Vec::new(), Vec::new());
+        for step in &ready {
             match self.attempt(step) {
                 Attempt::Started(command) => return command,
                 Attempt::Held(hold) if together => holds.push(hold),
                 Attempt::Held(hold) => return self.idle(vec![hold]),
-                Attempt::Early(date) => earliest = Some(earliest.unwrap_or((date, name)).min((date, name))),
+                Attempt::Early(date) => earliest.push((date, StepName::of(&model, step))),
                 Attempt::Barred(reason) => barred.push(reason),
             }
         }
         if !holds.is_empty() || !self.ledger.open.is_empty() {
             return self.let_finish(holds);
         }
+        let earliest = earliest.iter().map(|(date, name)| (*date, name)).min();
         if earliest.is_some() || !self.state.pending.is_empty() {
             return self.pass_time(earliest).map_or(Command::Continue, |hold| self.idle(vec![hold]));
         }

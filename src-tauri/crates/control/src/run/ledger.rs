@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use foldhash::{HashMap, HashSet};
-use telos_model::{Date, DimensionId, Num, Pending};
+use telos_model::{Date, DimensionId, Num, Pending, Step};
 
 use super::Machine;
 use crate::{
@@ -19,7 +19,7 @@ pub(super) struct Ledger {
     /// The steps under way, by number.
     pub open: BTreeMap<u32, Open>,
     pub started: u32,
-    pub done: HashSet<StepName>,
+    pub done: HashSet<Step>,
     /// Whether a step has succeeded since the goal was taken up.
     pub moved: bool,
     /// Failed tries since a step last succeeded.
@@ -134,7 +134,7 @@ impl Machine {
                 self.simulate_date(&result.today);
                 self.ledger.failures.remove(name);
                 self.ledger.remaining.pop_front_if(|next| next == name);
-                self.ledger.done.insert(name.clone());
+                self.ledger.done.extend(self.names.step(name));
                 self.ledger.moved = true;
                 let due = result.due.as_ref().and_then(|due| due.parse().ok());
                 if let (Some(due), Ok(step)) = (due, self.names.step(name)) {

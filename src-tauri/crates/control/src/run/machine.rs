@@ -1,13 +1,13 @@
 //! The machine's state, and the order of one cycle: settle steps, sense, land effects, plan, dispatch.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 use telos_model::{Atom, Date, Goal, Model, State, Step, Stepper, Value, World};
 
 use super::course::{Course, Setbacks};
 use super::ledger::Ledger;
-use super::{Clock, Command, Patience, Script};
+use super::{Clock, Command, Patience, Readiness, Script};
 use crate::{
     Actor, ActorKind, Body, Entry, Event, FactValue, GoalStatus, Millis, Names, RunEvent, RunId, RunSpec, RunStatus,
     StepName,
@@ -36,6 +36,7 @@ pub struct Machine {
     pub(super) competing: bool,
     files: World,
     has_sensors: bool,
+    pub(super) readiness: OnceLock<Readiness>,
 
     // Folded from the log.
     pub(super) state: State,
@@ -86,7 +87,7 @@ impl Hold {
 
 impl Machine {
     /// The run as its events leave it.
-    pub fn new(setup: Setup, events: &[Event]) -> Machine {
+    pub fn new<'e>(setup: Setup, events: impl IntoIterator<Item = &'e Event>) -> Machine {
         let Setup { run, spec, model, files, world, script, competing } = setup;
         let mut machine = Machine {
             run,
@@ -95,6 +96,7 @@ impl Machine {
             competing,
             files,
             has_sensors: spec.live && model.facts.iter().any(|fact| fact.sensor.is_some()),
+            readiness: OnceLock::new(),
             state: State::new(&model, world, spec.today.parse().unwrap_or_default()),
             status: RunStatus::Running,
             reason: String::new(),

@@ -21,7 +21,7 @@ pub use dispatch::describe;
 pub use invocation::{FillError, Invocation};
 pub use machine::{Machine, Setup};
 pub use output::read_sensor;
-pub use ready::ready_steps;
+pub use ready::Readiness;
 use telos_model::{Date, EffectClause, Goal, Model, Num, Plan, Step, StepPattern};
 
 use crate::{Millis, Receipt};

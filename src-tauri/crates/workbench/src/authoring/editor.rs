@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
@@ -34,6 +35,8 @@ struct Files {
     /// The texts and the outline as the page has them.
     told: BTreeMap<PathBuf, String>,
     told_outline: Option<Vec<Item>>,
+    /// The revision whose mistakes the page has.
+    checked: Option<u32>,
     /// The revision that the session plans with, where that is unsaved.
     drafted: Option<u32>,
     watcher: RecommendedWatcher,
@@ -95,6 +98,7 @@ impl Editor {
             snapshot,
             told: BTreeMap::new(),
             told_outline: None,
+            checked: None,
             drafted: None,
             watcher,
             watched,
@@ -113,19 +117,27 @@ impl Editor {
             if let Some(buffer) = files.buffers.get_mut(&path) {
                 buffer.text.clone_from(&text);
                 files.told.insert(path, text);
+                files.checked = None;
             }
         }
         files.read(operation == Operation::Refresh);
         let outcome = files.operate(operation);
         files.read(false);
-        files.tell_session();
         files.watch();
-        let spared = files.keep_spare();
+        let (snapshot, revision) = (Arc::clone(&files.snapshot), Some(files.snapshot.revision));
+        let is_new = std::mem::replace(&mut files.checked, revision) != revision;
+        // The mistakes are looked for while the disk is waited for.
+        let (mistakes, spared) = std::thread::scope(|scope| {
+            let checking = is_new.then(|| scope.spawn(|| snapshot.mistakes()));
+            let spared = files.keep_spare();
+            (checking.map(|checking| checking.join().unwrap_or_else(|fault| resume_unwind(fault))), spared)
+        });
+        files.tell_session();
         let (note, error) = match outcome.and_then(|note| spared.map(|()| note)) {
             Ok(note) => (note, None),
             Err(error) => (None, Some(error.to_string())),
         };
-        EditorState { note, error, ..files.state() }
+        EditorState { mistakes, note, error, ..files.state() }
     }
 }
 
@@ -313,6 +325,7 @@ impl Files {
             pddl: self.snapshot.analysis().syntax() == Syntax::Pddl,
             files,
             outline: changed.then(|| self.told_outline.clone()).flatten(),
+            mistakes: None,
             note: None,
             error: None,
         }

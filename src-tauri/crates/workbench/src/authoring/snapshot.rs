@@ -76,7 +76,7 @@ impl Snapshot {
     }
 
     /// What `check` would report.
-    pub fn mistakes(&self) -> Vec<Mistake> {
+    pub(super) fn mistakes(&self) -> Vec<Mistake> {
         let found = self.analysis.library().map_or_else(|| self.analysis.diagnostics().to_vec(), check);
         let mistake = |Diagnostic { severity, message, file, start, end, help, fix, .. }: Diagnostic| {
             let file = self.file(Path::new(&file)).unwrap_or_default() as u32;

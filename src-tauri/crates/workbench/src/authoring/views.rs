@@ -79,6 +79,8 @@ pub struct EditorState {
     pub files: Vec<FileState>,
     /// Only when it has changed.
     pub outline: Option<Vec<Item>>,
+    /// Only when some text is new.
+    pub mistakes: Option<Vec<Mistake>>,
     /// What the operation did, where that doesn't show in the text.
     pub note: Option<String>,
     /// Why the operation failed. The typed text was taken in all the same.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use specta::Type;
-use telos_control::run::{Invocation, Machine, describe, ready_steps};
+use telos_control::run::{Invocation, Machine, Readiness, describe};
 use telos_control::{Avoidance, Event, RecordedPlan, RunEvent, RunId, RunStatus, StepName, Strategy};
 use telos_lang::Library;
 use telos_model::{Evaluator, State, StepPattern, Stepper};
@@ -85,7 +85,7 @@ struct Track<'a> {
 
 impl Track<'_> {
     fn new(tape: &Tape, blackboard: Blackboard, count: usize) -> Track<'_> {
-        let (library, machine) = tape.machine(&blackboard, count);
+        let (library, machine) = tape.machine(&blackboard, &tape.events[..count]);
         Track { tape, blackboard, library, machine, solver: Solver::default() }
     }
 
@@ -179,7 +179,8 @@ impl Track<'_> {
     /// What a strategy that doesn't plan would fire.
     fn ready(&self, past: &Past) -> String {
         let model = &self.library.model;
-        let ready = ready_steps(model, self.machine.state()).into_iter().map(|step| StepName::of(model, &step));
+        let ready = Readiness::new(model).steps(model, self.machine.state());
+        let ready = ready.iter().map(|step| StepName::of(model, step));
         let new = ready.filter(|step| !past.started.contains(step) && !past.avoided.contains_key(step));
         let most = if self.tape.record.spec.strategy == Strategy::Sequential { 1 } else { usize::MAX };
         let steps = sorted(new.take(most).map(|step| step.to_string()));

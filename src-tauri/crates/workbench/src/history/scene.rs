@@ -1,15 +1,16 @@
 //! The world, the plan and the library just after one event of a run.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::BTreeSet;
+use std::ops::Range;
 
 use serde::Serialize;
 use specta::Type;
 use telos_control::{
-    Datum, Event, FactKey, Outcome, Receipt, RecordedPlan, RunEvent, RunId, RunStatus, Seq, SourceText, StepName,
+    Datum, Event, FactKey, Receipt, RecordedPlan, RunEvent, RunId, RunStatus, Seq, SourceText, StepName,
 };
 use telos_model::{Atom, Plan};
 
-use super::{History, Moment, Tape};
+use super::{History, Moment, StepState, StepStretch, Tape};
 use crate::Result;
 use crate::planning::PlanView;
 use crate::session::{Drawing, draw_plan};
@@ -45,23 +46,17 @@ pub struct PlanThen {
     pub event: Seq,
     pub goal: String,
     pub cost: String,
-    pub steps: Vec<SceneStep>,
+    /// How far it had got. Steps that it didn't name come at its end. [`History::step_labels`] names them all.
+    pub stretches: Vec<StepStretch>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
-pub struct SceneStep {
-    pub label: String,
-    pub state: StepState,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
-#[serde(rename_all = "snake_case")]
-#[serde(rename = "SceneStepState")]
-pub enum StepState {
-    Ahead,
-    Running,
-    Done,
-    Failed,
+impl PlanThen {
+    /// The state of each step, in order.
+    pub fn states(&self) -> Vec<StepState> {
+        let mut states = Vec::new();
+        self.stretches.iter().for_each(|stretch| states.resize(stretch.end as usize, stretch.state));
+        states
+    }
 }
 
 impl History {
@@ -69,13 +64,8 @@ impl History {
     pub fn scene(&self, run: RunId, at: Option<Seq>, filter: &str, most: usize) -> Result<Scene> {
         let tape = self.tape(run)?;
         let index = tape.index(at.unwrap_or(tape.last()))?;
-        let (event, past) = (&tape.events[index], &tape.events[..=index]);
+        let event = &tape.events[index];
         let blackboard = self.blackboard_at(&tape, event.seq)?;
-        let status = past.iter().rev().find_map(|event| match tape.own(event)? {
-            RunEvent::Status { status, .. } => Some(*status),
-            RunEvent::Resumed { .. } => Some(RunStatus::Running),
-            _ => None,
-        });
         let (mut facts, filter) = (Vec::new(), filter.trim().to_lowercase());
         let matches = |row: &SceneFact| filter.is_empty() || row.fact.to_string().to_lowercase().contains(&filter);
         facts.extend(scene_facts(&blackboard, event).filter(matches).take(most.saturating_add(1)));
@@ -83,10 +73,15 @@ impl History {
         facts.truncate(most);
         Ok(Scene {
             moment: tape.moment(event),
-            status: status.unwrap_or(RunStatus::Running),
+            status: tape.progress.status(index),
             library: blackboard.head.library.clone(),
             library_is_current: blackboard.head.library == self.workspace.version().hash(),
-            plan: plan_then(&tape, past),
+            plan: tape.plan(index).map(|(plan, pursuit)| PlanThen {
+                event: tape.events[pursuit.made].seq,
+                goal: plan.goal.clone(),
+                cost: plan.cost.clone(),
+                stretches: pursuit.stretches(index),
+            }),
             facts,
             more_facts,
             receipt: match tape.own(event) {
@@ -95,6 +90,14 @@ impl History {
                 _ => None,
             },
         })
+    }
+
+    /// The steps at some places of the plan that an event made.
+    pub fn step_labels(&self, run: RunId, event: Seq, places: Range<usize>) -> Result<Vec<String>> {
+        let tape = self.tape(run)?;
+        let plan = tape.plan(tape.index(event)?).into_iter();
+        let steps = plan.flat_map(|(plan, pursuit)| plan.steps.iter().chain(&pursuit.unplanned));
+        Ok(steps.take(places.end).skip(places.start).map(StepName::to_string).collect())
     }
 
     /// The text of a version of the library, by the hash that a [`Scene`] gives.
@@ -117,7 +120,7 @@ impl History {
 }
 
 pub(super) fn draw(tape: &Tape, blackboard: &Blackboard, index: usize, recorded: &RecordedPlan) -> Option<Drawing> {
-    let (library, machine) = tape.machine(blackboard, index);
+    let (library, machine) = tape.machine(blackboard, tape.delays(index));
     let mut start = machine.state().clone();
     start.today = recorded.today.parse().unwrap_or(start.today);
     let goal = library.goal(&recorded.goal).unwrap_or_default();
@@ -146,35 +149,4 @@ fn scene_facts<'a>(blackboard: &'a Blackboard, event: &'a Event) -> impl Iterato
             SceneFact { fact: FactKey::of(model, &atom), before: before.filter(|before| *before != value), value }
         },
     )
-}
-
-/// The last plan among these events, and how far it had got. Steps that no plan named come at its end.
-fn plan_then(tape: &Tape, past: &[Event]) -> Option<PlanThen> {
-    let (index, plan) = past.iter().enumerate().rev().find_map(|(index, event)| match tape.own(event)? {
-        RunEvent::Planned(plan) => Some((index, plan)),
-        _ => None,
-    })?;
-    let ahead = |step: &StepName| SceneStep { label: step.to_string(), state: StepState::Ahead };
-    let mut steps: Vec<SceneStep> = plan.steps.iter().map(ahead).collect();
-    // For each step, its places in the plan that are yet to succeed.
-    let mut open: HashMap<&StepName, VecDeque<usize>> = HashMap::new();
-    plan.steps.iter().enumerate().for_each(|(place, step)| open.entry(step).or_default().push_back(place));
-    for event in &past[index..] {
-        let (name, state) = match (tape.step(event), tape.own(event)) {
-            (Some(name), Some(RunEvent::StepStarted(_))) => (name, StepState::Running),
-            (Some(name), Some(RunEvent::StepFinished(result))) if result.outcome == Outcome::Succeeded => {
-                (name, StepState::Done)
-            }
-            (Some(name), Some(RunEvent::StepFinished(_))) => (name, StepState::Failed),
-            _ => continue,
-        };
-        let places = open.entry(name).or_default();
-        if places.is_empty() {
-            places.push_back(steps.len());
-            steps.push(ahead(name));
-        }
-        steps[places[0]].state = state;
-        places.pop_front_if(|_| state == StepState::Done);
-    }
-    Some(PlanThen { event: past[index].seq, goal: plan.goal.clone(), cost: plan.cost.clone(), steps })
 }

@@ -6,9 +6,12 @@ use std::sync::Arc;
 use serde::Serialize;
 use specta::Type;
 use telos_control::run::{Machine, Script, Setup};
-use telos_control::{Board, Body, Event, Filter, RunEvent, RunId, RunRecord, RunSpec, Seq, StepName, View};
+use telos_control::{
+    Board, Body, Event, Filter, RecordedPlan, RunEvent, RunId, RunRecord, RunSpec, Seq, StepName, View,
+};
 use telos_lang::Library;
 
+use super::progress::{Progress, Pursuit};
 use super::{History, Moment, MomentKind};
 use crate::running::library_for;
 use crate::workspace::{Blackboard, Version, Workspace};
@@ -23,7 +26,11 @@ pub(super) struct Tape {
     pub events: Vec<Event>,
     /// Every version of the library that was in use, by hash.
     pub versions: BTreeMap<String, Arc<Version>>,
-    steps: BTreeMap<u32, StepName>,
+    pub progress: Progress,
+    /// By number: each step's name, and whether it has later effects.
+    steps: BTreeMap<u32, (StepName, bool)>,
+    /// The indices of the events that start, end or land a step with later effects.
+    delays: Vec<usize>,
     /// The branch's last event that has been looked at.
     read_through: Seq,
 }
@@ -77,16 +84,36 @@ impl Tape {
     }
 
     pub fn new(record: RunRecord, base: Board, versions: BTreeMap<String, Arc<Version>>) -> Tape {
-        Tape { read_through: record.first - 1, record, base, events: Vec::new(), versions, steps: BTreeMap::new() }
+        let (events, progress, steps, delays) = Default::default();
+        Tape { read_through: record.first - 1, record, base, events, versions, progress, steps, delays }
     }
 
     pub fn push(&mut self, event: Event) {
-        if let (Some(RunEvent::StepStarted(intent)), Some(number)) = (self.own(&event), event.step) {
-            self.steps.insert(number, intent.step.clone());
+        if let Some(body) = self.own(&event) {
+            if let (RunEvent::StepStarted(intent), Some(number)) = (body, event.step) {
+                self.steps.insert(number, (intent.step.clone(), intent.wait.is_some()));
+            }
+            let step = event.step.and_then(|number| self.steps.get(&number));
+            self.progress.push(self.events.len(), body, step.map(|(name, _)| name));
+            if matches!((body, step), (RunEvent::Landed { .. }, _) | (_, Some((_, true)))) {
+                self.delays.push(self.events.len());
+            }
+        } else if event.changes.is_empty() && !matches!(event.body, Body::LibrarySaved { .. }) {
+            return;
         }
-        if self.own(&event).is_some() || !event.changes.is_empty() || matches!(event.body, Body::LibrarySaved { .. }) {
-            self.events.push(event);
-        }
+        self.events.push(event);
+    }
+
+    /// The last plan that was made by the event at this index.
+    pub fn plan(&self, index: usize) -> Option<(&RecordedPlan, &Pursuit)> {
+        let pursuit = self.progress.plan(index)?;
+        let RunEvent::Planned(plan) = self.own(&self.events[pursuit.made])? else { return None };
+        Some((plan, pursuit))
+    }
+
+    /// Those of the first `count` events that say which effects were still to land.
+    pub fn delays(&self, count: usize) -> impl Iterator<Item = &Event> {
+        self.delays.iter().take_while(move |index| **index < count).map(|index| &self.events[*index])
     }
 
     /// What an event says of this run, if it is this run's.
@@ -98,7 +125,7 @@ impl Tape {
     }
 
     pub fn step(&self, event: &Event) -> Option<&StepName> {
-        self.own(event).and(event.step).and_then(|number| self.steps.get(&number))
+        self.own(event).and(event.step).and_then(|number| self.steps.get(&number)).map(|(name, _)| name)
     }
 
     pub fn moment(&self, event: &Event) -> Moment {
@@ -133,9 +160,13 @@ impl Tape {
         }
     }
 
-    /// The run's machine after its first `count` events, where `blackboard` is as they left it. It keeps the run's
-    /// own calendar, as a simulation does.
-    pub fn machine(&self, blackboard: &Blackboard, count: usize) -> (Library, Machine) {
+    /// The run's machine after these events, where `blackboard` is as they left it. It keeps the run's own
+    /// calendar, as a simulation does.
+    pub fn machine<'e>(
+        &self,
+        blackboard: &Blackboard,
+        events: impl IntoIterator<Item = &'e Event>,
+    ) -> (Library, Machine) {
         let library = library_for(blackboard.library(), &self.record.spec);
         let setup = Setup {
             run: self.record.id,
@@ -146,7 +177,6 @@ impl Tape {
             script: Script::default(),
             competing: false,
         };
-        let own = self.events[..count].iter().filter(|event| self.own(event).is_some());
-        (library, Machine::new(setup, &own.cloned().collect::<Vec<_>>()))
+        (library, Machine::new(setup, events.into_iter().filter(|event| self.own(event).is_some())))
     }
 }

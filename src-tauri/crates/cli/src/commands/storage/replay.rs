@@ -5,7 +5,9 @@ use std::sync::Arc;
 use clap::{Args, ValueEnum};
 use serde_json::{Map, Value, json};
 use telos_control::{Datum, RunId, Seq};
-use telos_workbench::history::{Comparison, History, Moment, MomentKind, RunSummary, Scene, SceneFact, StepState};
+use telos_workbench::history::{
+    Comparison, History, Moment, MomentKind, PlanThen, RunSummary, Scene, SceneFact, StepState,
+};
 use telos_workbench::running;
 use telos_workbench::workspace::{clock_time, local_zone};
 
@@ -106,6 +108,14 @@ impl Replay {
         let facts: Map<String, Value> =
             scene.facts.iter().map(|row| (row.fact.to_string(), row.value.plain())).collect();
         let Scene { moment, status, plan, library, .. } = &scene;
+        let labels = plan.as_ref().map(|plan| history.step_labels(run, plan.event, 0..usize::MAX)).transpose()?;
+        let steps: Vec<(String, StepState)> =
+            labels.into_iter().flatten().zip(plan.iter().flat_map(PlanThen::states)).collect();
+        let plan = plan.as_ref().map(|PlanThen { event, goal, cost, .. }| {
+            let steps: Vec<Value> =
+                steps.iter().map(|(label, state)| json!({ "label": label, "state": state })).collect();
+            json!({ "event": event, "goal": goal, "cost": cost, "steps": steps })
+        });
         let answer = json!({
             "run": run, "event": moment.event, "status": status, "timeline": moments, "plan": plan, "facts": facts, "library": library,
         });
@@ -114,7 +124,7 @@ impl Replay {
             let row =
                 |it: &Moment| [it.event.to_string(), clock_time(it.at, &zone), it.actor.name.clone(), sentence(it)];
             if self.at.is_some() {
-                describe(&scene)
+                describe(&scene, &steps)
             } else {
                 format!("Run {run}\n{}", columns(moments.iter().map(row)))
             }
@@ -135,17 +145,17 @@ impl From<MomentKind> for KindName {
     }
 }
 
-fn describe(scene: &Scene) -> String {
+fn describe(scene: &Scene, steps: &[(String, StepState)]) -> String {
     let mut text = format!("After event {}, {}\n", scene.moment.event, sentence(&scene.moment));
     if let Some(plan) = &scene.plan {
-        let steps = plan.steps.iter().map(|step| {
-            let state = match step.state {
+        let steps = steps.iter().map(|(label, state)| {
+            let state = match state {
                 StepState::Ahead => "",
                 StepState::Running => "running",
                 StepState::Done => "done",
                 StepState::Failed => "failed",
             };
-            [format!("  {}", step.label), state.to_owned()]
+            [format!("  {label}"), state.to_owned()]
         });
         text += &format!("\nPlan for {}\n{}\n", plan.goal, columns(steps));
     }
