@@ -1,9 +1,13 @@
 //! An empty Tauri window, which the benchmark measures the launch against.
 
+#[path = "../src/graphics.rs"]
+mod graphics;
+
 use tauri::http::Response;
 use tauri::{WebviewUrl, WebviewWindowBuilder};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    graphics::choose();
     let mut context = tauri::generate_context!();
     let window = context.config_mut().app.windows.remove(0);
     let app = tauri::Builder::default()

@@ -5,6 +5,7 @@ mod commands;
 mod desk;
 #[cfg(debug_assertions)]
 mod development;
+mod graphics;
 mod menu;
 mod wire;
 
@@ -42,6 +43,7 @@ fn main() -> ExitCode {
 }
 
 fn run(files: Vec<PathBuf>) -> tauri::Result<()> {
+    graphics::choose();
     #[cfg(debug_assertions)]
     let context = tauri::generate_context!(assets = development::DistFolder);
     #[cfg(not(debug_assertions))]

@@ -42,7 +42,7 @@ export interface Options {
   files?: Record<string, string>;
   /** Files to open at launch, relative to that folder. */
   open?: string[];
-  /** Runs the window as a user would have it: with no trace of its system calls, and with WebKit's compositor. */
+  /** Runs the window as a user would have it, with no trace of its system calls. */
   timed?: boolean;
 }
 
@@ -84,8 +84,6 @@ export class App {
 
   constructor(timed = false) {
     this.trace = timed ? null : this.path(".trace");
-    // A private X server has no graphics card, and emulating one doubles the time that a test takes.
-    if (!timed) this.env.WEBKIT_DISABLE_COMPOSITING_MODE = "1";
   }
 
   /** The window's process, and the time in milliseconds at which it was started. */
