@@ -8,8 +8,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use serde::Serialize;
 use specta::Type;
 use tauri::ipc::Channel;
-use telos_workbench::session::{Problem, Session};
+use telos_workbench::session::{Problem, Recents, Session};
 use telos_workbench::{Error, Result};
+
+use crate::opening::Opening;
 
 /// What a command returns. In TypeScript, a `Problem` is what its promise rejects with.
 pub type Reply<T> = Result<T, Problem>;
@@ -24,8 +26,9 @@ pub enum ShellEvent {
 }
 
 pub struct Desk {
-    /// The files on the command line.
-    pub arguments: Vec<PathBuf>,
+    /// The files to open first.
+    pub first: Vec<PathBuf>,
+    head_start: Mutex<Option<Opening>>,
     page: Mutex<Option<Channel<ShellEvent>>>,
     open: Mutex<Option<Arc<Open>>>,
 }
@@ -45,8 +48,16 @@ impl Open {
 }
 
 impl Desk {
+    /// Starts to open the files on the command line, or else those that were open when Telos last quit.
     pub fn new(arguments: Vec<PathBuf>) -> Desk {
-        Desk { arguments, page: Mutex::default(), open: Mutex::default() }
+        let first = if arguments.is_empty() { Recents::load().left_open() } else { arguments };
+        let head_start = Mutex::new((!first.is_empty()).then(|| Opening::start(first.clone())));
+        Desk { first, head_start, page: Mutex::default(), open: Mutex::default() }
+    }
+
+    pub fn opening(&self, files: Vec<PathBuf>) -> Opening {
+        let started = lock(&self.head_start).take().filter(|opening| opening.files == files);
+        started.unwrap_or_else(|| Opening::start(files))
     }
 
     pub fn listen(&self, page: Channel<ShellEvent>) {
@@ -87,6 +98,6 @@ pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send
     Ok(result.map_err(|fault| Error::Usage(format!("a fault in Telos: {fault}")))??)
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

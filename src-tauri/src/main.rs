@@ -7,6 +7,7 @@ mod desk;
 mod development;
 mod graphics;
 mod menu;
+mod opening;
 mod wire;
 
 use std::path::PathBuf;
@@ -44,13 +45,14 @@ fn main() -> ExitCode {
 
 fn run(files: Vec<PathBuf>) -> tauri::Result<()> {
     graphics::choose();
+    let desk = Desk::new(files);
     #[cfg(debug_assertions)]
     let context = tauri::generate_context!(assets = development::DistFolder);
     #[cfg(not(debug_assertions))]
     let context = tauri::generate_context!();
     let app = wire::direct(tauri::Builder::default())
         .plugin(tauri_plugin_dialog::init())
-        .manage(Desk::new(files))
+        .manage(desk)
         .invoke_handler(commands::handler())
         .menu(menu::build)
         .on_menu_event(|app, event| app.state::<Desk>().tell(ShellEvent::Command(event.id.0)))

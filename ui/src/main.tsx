@@ -7,6 +7,7 @@ import "./styles/base.css";
 import "./components/components.css";
 import "./app/app.css";
 import { Channel } from "@tauri-apps/api/core";
+import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
 import { dropFiles, runCommand } from "./app/commands";
@@ -28,7 +29,9 @@ const events = new Channel<ShellEvent>((event) => {
   else void attempt(dropFiles(event.value, openFiles));
 });
 
-void attempt(commands.launch(events).then(openFiles)).then(() => {
+// Without its fonts, the page would search the system's, and be laid out twice.
+const fonts = ["Inter Variable", "JetBrains Mono Variable"].map((name) => document.fonts.load(`1em "${name}"`));
+void Promise.allSettled([attempt(commands.launch(events).then(openFiles)), ...fonts]).then(() => {
   const root = document.getElementById("root");
-  if (root) createRoot(root).render(<App />);
+  if (root) flushSync(() => createRoot(root).render(<App />));
 });

@@ -1,7 +1,7 @@
 //! The commands of the Library view.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager, State, Wry};
@@ -13,7 +13,7 @@ use telos_workbench::authoring::{
 use telos_workbench::session::data_folder;
 use telos_workbench::{Error, Result};
 
-use crate::desk::{Desk, Reply, blocking};
+use crate::desk::{Desk, Reply, blocking, lock};
 
 pub fn commands() -> Commands<Wry> {
     collect_commands![
@@ -44,11 +44,11 @@ struct Editing(Mutex<Option<Arc<Editor>>>);
 impl Editing {
     fn replace(app: &AppHandle, editor: Option<Editor>) {
         app.manage(Editing::default());
-        *app.state::<Editing>().0.lock().unwrap_or_else(PoisonError::into_inner) = editor.map(Arc::new);
+        *lock(&app.state::<Editing>().0) = editor.map(Arc::new);
     }
 
     async fn with<T: Send + 'static>(&self, work: impl FnOnce(&Editor) -> T + Send + 'static) -> Reply<T> {
-        let editor = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let editor = lock(&self.0).clone();
         blocking(move || Ok(work(&*editor.ok_or_else(|| Error::usage("no library is being edited"))?))).await
     }
 

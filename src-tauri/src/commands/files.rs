@@ -8,8 +8,7 @@ use specta::Type;
 use tauri::ipc::Channel;
 use tauri::{AppHandle, State, Window};
 use tauri_plugin_dialog::{DialogExt, FilePath};
-use telos_workbench::planning::Request;
-use telos_workbench::session::{self, Drawing, Example, GraphFormat, Recent, Recents, Session, Settings, Update};
+use telos_workbench::session::{self, Drawing, Example, GraphFormat, Recent, Recents, Update};
 
 use crate::desk::{Desk, Reply, ShellEvent, blocking};
 
@@ -30,11 +29,7 @@ pub struct Located {
 #[specta::specta]
 pub fn launch(desk: State<'_, Desk>, events: Channel<ShellEvent>) -> Vec<PathBuf> {
     desk.listen(events);
-    if !desk.arguments.is_empty() {
-        return desk.arguments.clone();
-    }
-    let Recents { entries, left_open } = Recents::load();
-    entries.into_iter().next().filter(|_| left_open).map(|recent| recent.files).unwrap_or_default()
+    desk.first.clone()
 }
 
 #[tauri::command]
@@ -53,12 +48,8 @@ pub async fn install_example(id: String) -> Reply<Vec<PathBuf>> {
 #[tauri::command]
 #[specta::specta]
 pub async fn open(desk: State<'_, Desk>, window: Window, files: Vec<PathBuf>, updates: Channel<Update>) -> Reply<()> {
-    let session = blocking(move || {
-        let files: Vec<PathBuf> = files.into_iter().map(|file| std::path::absolute(&file).unwrap_or(file)).collect();
-        let request = Request { goal: Recents::load().goal_for(&files), ..Request::default() };
-        Session::open(&files, Settings { request, ..Settings::default() }, move |update| drop(updates.send(update)))
-    });
-    let session = Arc::new(session.await?);
+    let opening = desk.opening(files);
+    let session = Arc::new(blocking(move || opening.finish(updates)).await?);
     let name = session.workspace().path().file_name().unwrap_or_default().display().to_string();
     window.set_title(&format!("{name} — Telos")).ok();
     desk.replace(Some(Arc::clone(&session)));

@@ -1,7 +1,7 @@
 // The frame: the Start view, or the top bar over the views of an open workspace.
 
 import { Command, House } from "lucide-react";
-import { Activity, Component, type ReactNode, Suspense, useState } from "react";
+import { Activity, Component, type ReactNode, useState } from "react";
 import { Button, Dialogs, Empty, IconButton, messageOf, Tabs, Toasts } from "../components";
 import { useSession } from "../session";
 import { Start, Unopened } from "../views/start/Start";
@@ -62,9 +62,7 @@ function Workspace() {
             <Activity key={id} mode={id === current ? "visible" : "hidden"}>
               <div className="fill" data-view={id}>
                 <Boundary>
-                  <Suspense>
-                    <View />
-                  </Suspense>
+                  <View />
                 </Boundary>
               </div>
             </Activity>

@@ -2,15 +2,20 @@
 
 /** "1 step", "1,200 steps". */
 export function plural(count: number, noun: string, many = `${noun}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? noun : many}`;
+  return `${amount(count)} ${count === 1 ? noun : many}`;
 }
+
+let formats: Record<"small" | "large", Intl.NumberFormat> | undefined;
 
 /** To three decimal places at most, but never rounded to nothing. */
 export function amount(number: number): string {
-  return number.toLocaleString(
-    "en",
-    Math.abs(number) < 0.01 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 3 },
-  );
+  // The first use of `Intl` loads its tables, which the launch needn't wait for.
+  if (Math.abs(number) < 1000 && Number(number.toFixed(3)) === number) return String(number);
+  formats ??= {
+    small: new Intl.NumberFormat("en", { maximumSignificantDigits: 2 }),
+    large: new Intl.NumberFormat("en", { maximumFractionDigits: 3 }),
+  };
+  return formats[Math.abs(number) < 0.01 ? "small" : "large"].format(number);
 }
 
 /** "+2", "−0.5". */

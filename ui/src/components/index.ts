@@ -3,6 +3,7 @@ export * from "./Dialog";
 export * from "./format";
 export { Graph, type NodeState } from "./graph/Graph";
 export * from "./latest";
+export * from "./lazy";
 export * from "./List";
 export * from "./Player";
 export * from "./Split";

@@ -71,7 +71,7 @@ function Limit({ answer }: { answer: Answer }) {
   return (
     <Empty icon={Hourglass} title="No plan yet">
       <p className="sentence">
-        {answer.limit}, after {answer.stats.expanded.toLocaleString("en")} states. A plan may still exist
+        {answer.limit}, after {amount(answer.stats.expanded)} states. A plan may still exist
         {answer.lower_bound ? `, but none costs less than ${amount(answer.lower_bound)}.` : "."}
       </p>
       <div className="row wrap choices">

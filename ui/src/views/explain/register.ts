@@ -1,8 +1,10 @@
 import { registerPlanTab, registerSlot } from "../../app/registry";
-import { Alternatives } from "./Alternatives";
+import { lazy } from "../../components";
 import "./explain.css";
 import { Hazards, HazardSummary } from "./Hazards";
 import { Why, WhyThisStep } from "./Why";
+
+const Alternatives = lazy(async () => (await import("./Alternatives")).Alternatives);
 
 registerPlanTab({ id: "why", title: "Why", order: 4, component: Why });
 registerPlanTab({ id: "alternatives", title: "Alternatives", order: 5, component: Alternatives });

@@ -15,7 +15,7 @@ import { Panel } from "./Panel";
 import { nounOf, sections, useEditing } from "./state";
 import { FileTabs, Text } from "./Text";
 
-export default function Library() {
+export function Library() {
   const of = useEditing((editing) => editing.of);
   const { error } = useLoad(of === null ? () => startEditing() : null, []);
   if (of === "workspace") return <Editor />;

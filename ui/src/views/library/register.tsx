@@ -1,11 +1,11 @@
 // The Library view's places in the window. The editor itself is loaded only when something needs it.
 
 import { FilePlus } from "lucide-react";
-import { lazy, useEffect } from "react";
+import { useEffect } from "react";
 import { registerCommands, runCommand } from "../../app/commands";
 import { registerSlot, registerView } from "../../app/registry";
 import { commands } from "../../bindings/authoring";
-import { attempt, Button, showDialog } from "../../components";
+import { attempt, Button, lazy, showDialog } from "../../components";
 import { isOpen, useSession } from "../../session";
 import { NewLibrary } from "./NewLibrary";
 import { useEditing } from "./state";
@@ -40,7 +40,13 @@ function Mend() {
   return <Button onClick={() => void attempt(mend(unopened.files))}>Fix in the editor</Button>;
 }
 
-registerView({ id: "library", title: "Library", order: 2, badge: Unsaved, component: lazy(() => import("./Library")) });
+registerView({
+  id: "library",
+  title: "Library",
+  order: 2,
+  badge: Unsaved,
+  component: lazy(async () => (await import("./Library")).Library),
+});
 registerSlot("toolbar", Restore);
 registerSlot("unopened", Mend);
 registerSlot("start", () => (

@@ -1,6 +1,6 @@
 // The Plan view: the world on the left, the plan in the middle, an inspector on the right, and the transport below.
 
-import { Suspense, useCallback, useEffect } from "react";
+import { useCallback, useEffect } from "react";
 import { useCommands } from "../../app/commands";
 import { planTabs, showPlanTab, Slot, useNavigation } from "../../app/registry";
 import type { DrawnNode } from "../../bindings/session";
@@ -40,7 +40,7 @@ export function Plan() {
               <Slot name="plan.actions" />
             </div>
             <Banners />
-            <Suspense>{hasPlan || !drawsPlan.includes(tab.id) ? <tab.component /> : <NoPlan />}</Suspense>
+            {hasPlan || !drawsPlan.includes(tab.id) ? <tab.component /> : <NoPlan />}
           </section>
           <Inspector />
         </Split>

@@ -14,7 +14,7 @@ import { Replay } from "./Replay";
 import { shownRun, useRuns } from "./runs";
 import { dateText, factText, runKind } from "./words";
 
-export default function Runs() {
+export function Runs() {
   const entry = useRuns(shownRun);
   const error = useRuns((runs) => runs.error);
   return (

@@ -3,7 +3,7 @@
 import { memo } from "react";
 import type { MomentKind, Scene } from "../../bindings/history";
 import type { RunEntry } from "../../bindings/running";
-import { Badge, Player } from "../../components";
+import { amount, Badge, Player } from "../../components";
 import type { Cursor } from "./cursor";
 import { isUnfinished } from "./runs";
 import { kinds as looks, spelt } from "./words";
@@ -34,7 +34,7 @@ export function Scrubber({ entry, cursor, scene }: { entry: RunEntry; cursor: Cu
     forward: { title: "Go to the next event", run: () => seek(place + 1) },
     end: { title: "Follow the newest event", run: () => show(null) },
   };
-  const position = `${(place + 1).toLocaleString("en")} of ${(last + 1).toLocaleString("en")}`;
+  const position = `${amount(place + 1)} of ${amount(last + 1)}`;
   return (
     <Player
       className="scrubber"

@@ -1,13 +1,14 @@
 import { Rocket } from "lucide-react";
-import { lazy } from "react";
-import { registerCommands } from "../../app/commands";
+import { registerCommands, runCommand } from "../../app/commands";
 import { registerSlot, registerView } from "../../app/registry";
 import { commands as history } from "../../bindings/history";
-import { askOpenPath, Badge, Button, confirm, plural } from "../../components";
+import { askOpenPath, Badge, Button, confirm, lazy, plural } from "../../components";
 import { beforeClose, isOpen } from "../../session";
-import { showNewRun } from "./NewRun";
 import { showRun, useRuns } from "./runs";
-import { readSensors, reviewTrust } from "./Trust";
+
+const showNewRun = async (live = false) => (await import("./NewRun")).showNewRun(live);
+const reviewTrust = async () => (await import("./Trust")).reviewTrust();
+const readSensors = async () => (await import("./Trust")).readSensors();
 
 function Waiting() {
   const count = useRuns(({ entries }) => entries.reduce((sum, entry) => sum + entry.questions.length, 0));
@@ -22,7 +23,7 @@ function Waiting() {
 
 function RunButton() {
   return (
-    <Button icon={Rocket} title="Simulate or run this goal (Ctrl+R)" onClick={() => showNewRun()}>
+    <Button icon={Rocket} title="Simulate or run this goal (Ctrl+R)" onClick={() => runCommand("run.simulate")}>
       Run…
     </Button>
   );
@@ -35,7 +36,13 @@ async function importRun() {
   if (run !== null) await showRun(run);
 }
 
-registerView({ id: "runs", title: "Runs", order: 4, component: lazy(() => import("./Runs")), badge: Waiting });
+registerView({
+  id: "runs",
+  title: "Runs",
+  order: 4,
+  component: lazy(async () => (await import("./Runs")).Runs),
+  badge: Waiting,
+});
 registerSlot("plan.actions", RunButton);
 registerCommands([
   { id: "run.simulate", title: "New run: simulated…", keys: "Ctrl+R", when: isOpen, run: () => showNewRun() },

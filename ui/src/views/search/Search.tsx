@@ -26,7 +26,7 @@ import "./search.css";
 
 const REFRESH_MS = 300;
 
-export default function Search() {
+export function Search() {
   const tree = useTree();
   const searching = useSession(isSearching);
   const [choice, setChoice] = useState<{ stamp: number; index: number } | null>(null);
@@ -111,7 +111,7 @@ function Totals({ points }: { points: SearchPoint[] }) {
     session.progress?.stamp === session.world?.stamp ? session.progress : null,
   );
   const [stats, bound] = [answer?.stats ?? progress, (answer ?? progress)?.lower_bound];
-  const count = (number: number | undefined) => number !== undefined && number.toLocaleString("en");
+  const count = (number: number | undefined) => number !== undefined && amount(number);
   return (
     <>
       <Section title="The search">

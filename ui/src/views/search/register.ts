@@ -1,4 +1,9 @@
-import { lazy } from "react";
 import { registerView } from "../../app/registry";
+import { lazy } from "../../components";
 
-registerView({ id: "search", title: "Search", order: 3, component: lazy(() => import("./Search")) });
+registerView({
+  id: "search",
+  title: "Search",
+  order: 3,
+  component: lazy(async () => (await import("./Search")).Search),
+});

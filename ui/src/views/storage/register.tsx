@@ -5,9 +5,6 @@ import { commands } from "../../bindings/history";
 import { commands as session } from "../../bindings/session";
 import { askText, showDialog, toast } from "../../components";
 import { isOpen } from "../../session";
-import { ExportContract, ImportFile } from "./Exchange";
-import { Goals } from "./Goals";
-import { Verify } from "./Verify";
 
 async function backUp() {
   const day = new Date().toISOString().slice(0, 10);
@@ -23,18 +20,21 @@ async function backUp() {
 }
 
 const dialogs = [
-  ["storage.goals", "Goals and their states…", Goals],
-  ["storage.import", "Import a run or AgentSam data…", ImportFile],
-  ["storage.export", "Export an AgentSam contract…", ExportContract],
-  ["storage.verify", "Verify the workspace", Verify],
+  ["storage.goals", "Goals and their states…", async () => (await import("./Goals")).Goals],
+  ["storage.import", "Import a run or AgentSam data…", async () => (await import("./Exchange")).ImportFile],
+  ["storage.export", "Export an AgentSam contract…", async () => (await import("./Exchange")).ExportContract],
+  ["storage.verify", "Verify the workspace", async () => (await import("./Verify")).Verify],
 ] as const;
 
 registerCommands([
-  ...dialogs.map(([id, title, Shown]) => ({
+  ...dialogs.map(([id, title, load]) => ({
     id,
     title,
     when: isOpen,
-    run: () => showDialog((close) => <Shown close={close} />),
+    run: async () => {
+      const Shown = await load();
+      showDialog((close) => <Shown close={close} />);
+    },
   })),
   { id: "storage.backup", title: "Back up the workspace…", when: isOpen, run: backUp },
 ]);

@@ -5,7 +5,18 @@ import { useEffect, useMemo, useRef, useState } from "react";
 import { registerCommands, useCommands } from "../../app/commands";
 import { showView } from "../../app/registry";
 import { commands, type FactGroup } from "../../bindings/session";
-import { attempt, Button, Empty, Filter, IconButton, List, Notice, useLatest, usePages } from "../../components";
+import {
+  amount,
+  attempt,
+  Button,
+  Empty,
+  Filter,
+  IconButton,
+  List,
+  Notice,
+  useLatest,
+  usePages,
+} from "../../components";
 import { changesAt, configure, isOpen, usePlayhead, useSession } from "../../session";
 import { Fact, type Played } from "./Fact";
 import { Footer } from "./Footer";
@@ -66,7 +77,7 @@ export function World() {
         {folded ? <ChevronRight aria-hidden /> : <ChevronDown aria-hidden />}
         <span className="clip">{title}</span>
         <span className="count">
-          {count.toLocaleString("en")}
+          {amount(count)}
           {cut_short && "+, filter for the rest"}
         </span>
       </button>

@@ -40,6 +40,11 @@ impl Recents {
         recents
     }
 
+    /// The files that were open when Telos last quit, if any.
+    pub fn left_open(self) -> Vec<PathBuf> {
+        self.entries.into_iter().next().filter(|_| self.left_open).map(|recent| recent.files).unwrap_or_default()
+    }
+
     pub fn goal_for(&self, files: &[PathBuf]) -> GoalText {
         self.entries.iter().find(|recent| recent.files == files).map(|recent| recent.goal.clone()).unwrap_or_default()
     }
