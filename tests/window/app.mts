@@ -176,6 +176,19 @@ export class App {
     });
   }
 
+  /** Clicks at a person's pace: the pointer arrives, rests, goes down and comes up. */
+  async pointAndClick(css: string, text = "") {
+    const origin = { "element-6066-11e4-a52e-4f735466cecf": await this.find(css, text) };
+    const actions = [
+      { type: "pointerMove", origin, x: 0, y: 0 },
+      { type: "pause", duration: 150 },
+      { type: "pointerDown", button: 0 },
+      { type: "pause", duration: 70 },
+      { type: "pointerUp", button: 0 },
+    ];
+    await this.driver.call("POST", "/actions", { actions: [{ type: "pointer", id: "mouse", actions }] });
+  }
+
   /** Clicks the enabled button or tab with these words. */
   button(text: string) {
     return this.click("button:enabled", text);

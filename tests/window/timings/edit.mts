@@ -23,8 +23,8 @@ export default async function (): Promise<Row[]> {
         // These are the facts that the plan rests on, so turning one off breaks it. Undo then turns it on again.
         await sleep(300);
         const facts = (await app.texts("[data-fact]:has([aria-checked=true])", "data-fact")).slice(0, 6);
-        const click = () => app.click(`[data-fact="${facts[edit % facts.length]}"] .switch`);
-        for (const act of [click, () => app.button("Undo")]) {
+        const click = () => app.pointAndClick(`[data-fact="${facts[edit % facts.length]}"] .switch`);
+        for (const act of [click, () => app.pointAndClick("button:enabled", "Undo")]) {
           times.push(await latency(app, act, `${revision} !== before`, revision));
           await app.verdict();
         }

@@ -73,6 +73,21 @@ async function mayClose(): Promise<boolean> {
   return true;
 }
 
+/** How long news waits for the plan that is likely to follow it, so that the window is painted once for both. */
+const HOLD_MS = 20;
+const held: Update[] = [];
+let holding = 0;
+
+function release() {
+  clearTimeout(holding);
+  for (const update of held.splice(0)) useSession.setState((session) => changesOf(update, session));
+}
+
+function apply(update: Update) {
+  if (held.push(update) === 1) holding = setTimeout(release, HOLD_MS);
+  if (update.kind !== "world" && update.kind !== "log") release();
+}
+
 let listening: Channel<Update> | null = null;
 let opening: Promise<unknown> = Promise.resolve();
 
@@ -86,7 +101,6 @@ export function openFiles(files: string[]): Promise<boolean> {
 
 async function open(files: string[]): Promise<boolean> {
   if (files.length === 0 || !(await mayClose())) return false;
-  const apply = (update: Update) => useSession.setState((session) => changesOf(update, session));
   const early: Update[] = [];
   const updates: Channel<Update> = new Channel((update) =>
     listening === updates ? apply(update) : early.push(update),
@@ -98,16 +112,19 @@ async function open(files: string[]): Promise<boolean> {
     useSession.setState({ unopened: { files, message: messageOf(thrown), diagnostics } });
     return false;
   }
+  release();
   listening = updates;
   useNavigation.setState(useNavigation.getInitialState());
   useSession.setState(({ opened }) => ({ ...closed, opened: opened + 1 }));
   early.forEach(apply);
+  release();
   return true;
 }
 
 export async function closeFiles() {
   if (!(await mayClose())) return;
   await commands.close();
+  release();
   listening = null;
   useSession.setState(closed);
 }
@@ -122,6 +139,7 @@ export function configure(change: Partial<Settings>): Promise<unknown> {
   const settings = (asked = { ...before, ...change });
   configuring = configuring.then(async () => {
     await attempt(commands.configure(settings));
+    release();
     if (asked === settings) asked = null;
   });
   return configuring;

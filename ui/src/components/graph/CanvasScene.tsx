@@ -3,7 +3,6 @@
 import { useEffect, useMemo, useRef } from "react";
 import { useTheme } from "../../app/theme";
 import { boxOf } from "./geometry";
-import { tokens } from "./paint";
 import type { SceneProps } from "./SvgScene";
 import { Tiles } from "./tiles";
 
@@ -16,7 +15,7 @@ export function CanvasScene({ drawing, camera, selected, stateOf }: SceneProps) 
     if (!sheet.current) return;
     const shown = (tiles.current ??= new Tiles(sheet.current));
     const index = drawing.nodes.findIndex((node) => node.id === selected);
-    const scene = { drawing, edgeBoxes, stateOf, selected: index, token: tokens() };
+    const scene = { drawing, edgeBoxes, stateOf, selected: index };
     return camera.watch(() => shown.show(scene, camera));
   }, [drawing, edgeBoxes, camera, selected, stateOf, theme]);
   return <div ref={sheet} className="tiles" aria-hidden />;

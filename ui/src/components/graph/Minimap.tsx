@@ -2,7 +2,7 @@
 
 import { type PointerEvent, useEffect, useLayoutEffect, useRef } from "react";
 import { useTheme } from "../../app/theme";
-import { tokens } from "./paint";
+import { token } from "./paint";
 import type { SceneProps } from "./SvgScene";
 
 /** Sizes and clears a canvas, and returns a pen that draws in CSS pixels. */
@@ -29,7 +29,7 @@ export function Minimap({ drawing, camera }: Pick<SceneProps, "drawing" | "camer
   const [across, down] = [width / bounds.width, height / bounds.height];
   const theme = useTheme();
   useEffect(() => {
-    const [pen, token] = [penOf(canvas.current, width, height), tokens()];
+    const pen = penOf(canvas.current, width, height);
     if (!pen) return;
     for (const node of drawing.nodes) {
       pen.fillStyle = token(node.tone === "plain" || node.tone === "muted" ? "edge" : node.tone);

@@ -137,11 +137,12 @@ export function SvgScene({ drawing, camera, selected, stateOf }: SceneProps) {
     () => drawing.edges.map((edge, index) => ({ edge, index })).filter(({ edge }) => meets(boxOf(edge), vicinity)),
     [drawing, vicinity],
   );
-  const scene = useRef<SVGGElement>(null);
+  const scene = useRef<SVGSVGElement>(null);
   useLayoutEffect(
     () =>
       camera.watch(() => {
-        scene.current?.setAttribute("transform", `translate(${camera.x} ${camera.y}) scale(${camera.zoom})`);
+        // On any element within, a transform would make WebKit lay out all the text again.
+        scene.current?.style.setProperty("transform", `translate(${camera.x}px, ${camera.y}px) scale(${camera.zoom})`);
         scene.current?.classList.toggle("far", camera.zoom < READABLE / 2);
       }),
     [camera],
@@ -159,8 +160,7 @@ export function SvgScene({ drawing, camera, selected, stateOf }: SceneProps) {
     return states[from] === "dim" || states[to] === "dim" ? "dim" : states[from] === "done" ? "done" : undefined;
   };
   return (
-    <svg className="scene" aria-hidden>
-      <g ref={scene}>
+    <svg ref={scene} className="scene" aria-hidden>
         <g onAnimationEnd={() => setLast({ ...last, dropped: [] })}>
           {last.dropped.map((node) => (
             <Node key={`${last.count} ${node.id}`} node={node} down={drawing.down} state="dropped" />
@@ -182,7 +182,6 @@ export function SvgScene({ drawing, camera, selected, stateOf }: SceneProps) {
             selected={node.id === selected}
           />
         ))}
-      </g>
     </svg>
   );
 }

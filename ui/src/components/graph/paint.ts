@@ -1,5 +1,6 @@
 // Paints part of a drawing on a canvas, with less detail the further out it is.
 
+import { useTheme } from "../../app/theme";
 import type { Drawing, DrawnEdge, DrawnLabel, DrawnNode, Tone } from "../../bindings/session";
 import { READABLE } from "./camera";
 import { arrowOf, type Box, grown, meets, type NodeState, trace } from "./geometry";
@@ -12,16 +13,15 @@ export interface Scene {
   edgeBoxes: Box[];
   stateOf: (node: DrawnNode) => NodeState | undefined;
   selected: number;
-  token: (name: string) => string;
 }
 
-/** Reads each design token once. */
-export function tokens(): (name: string) => string {
-  const [style, known] = [getComputedStyle(document.documentElement), new Map<string, string>()];
-  return (name) => {
-    if (!known.has(name)) known.set(name, style.getPropertyValue(`--${name}`));
-    return known.get(name) ?? "";
-  };
+const known = new Map<string, string>();
+
+/** The value of a design token. Each is read once, since reading makes the page work out all its styles. */
+export function token(name: string): string {
+  const key = `${useTheme.getState()} ${name}`;
+  if (!known.has(key)) known.set(key, getComputedStyle(document.documentElement).getPropertyValue(`--${name}`));
+  return known.get(key) ?? "";
 }
 
 const isPlain = (tone: Tone) => tone === "plain" || tone === "muted";
@@ -34,7 +34,7 @@ export const strideOf = ({ edgeBoxes }: Scene, view: Box) =>
 
 /** The pen already maps the drawing's coordinates to the canvas. */
 export function paint(pen: CanvasRenderingContext2D, scene: Scene, part: Box, zoom: number, stride: number) {
-  const { drawing, stateOf, selected, token } = scene;
+  const { drawing, stateOf, selected } = scene;
   const near = zoom >= READABLE / 2;
   // Badges, arrowheads and thick lines reach beyond their boxes.
   const view = grown(part, 16 + 2 / zoom);
@@ -76,14 +76,14 @@ export function paint(pen: CanvasRenderingContext2D, scene: Scene, part: Box, zo
     const state = stateOf(node);
     const lit = index === selected || state === "active" || state === "match";
     const tone = lit ? "accent" : state === "done" ? "good" : node.tone;
-    if (near) return paintNode(pen, scene, node, tone, state);
+    if (near) return paintNode(pen, node, tone, state);
     const colour = token(state === "dim" ? "line" : isPlain(tone) ? "edge" : tone);
     if (colour !== fill) pen.fillStyle = fill = colour;
     pen.fillRect(node.x, node.y, Math.max(node.width, 1.5 / zoom), Math.max(node.height, 1.5 / zoom));
   });
 }
 
-function paintNode(pen: CanvasRenderingContext2D, { token }: Scene, node: DrawnNode, tone: Tone, state?: NodeState) {
+function paintNode(pen: CanvasRenderingContext2D, node: DrawnNode, tone: Tone, state?: NodeState) {
   const { x, y, width, height, badge } = node;
   pen.globalAlpha = state === "dim" ? 0.3 : 1;
   pen.fillStyle = token(isPlain(tone) ? "raised" : `${tone}-tint`);

@@ -1,6 +1,7 @@
 // One fact: its name, the control that suits its type, and what playing has made of it.
 
 import { Eraser, History, Radar, RotateCcw } from "lucide-react";
+import { memo } from "react";
 import { showHistory, showSource } from "../../app/registry";
 import { type ChangeView, commands, type FactRow } from "../../bindings/session";
 import { attempt, IconButton } from "../../components";
@@ -13,7 +14,10 @@ export interface Played extends ChangeView {
   latest: boolean;
 }
 
-export function Fact({ row, played }: { row: FactRow; played?: Played }) {
+/** Rows come afresh from Rust after every edit, and most are as they were. */
+export const Fact = memo(FactLine, (before, now) => JSON.stringify(before) === JSON.stringify(now));
+
+function FactLine({ row, played }: { row: FactRow; played?: Played }) {
   const { fact, label, about, control, value, in_file, sensed, place } = row;
   const stored = control.kind !== "derived";
   const notes = [
