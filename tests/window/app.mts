@@ -150,7 +150,7 @@ export class App {
   async find(css: string, text = ""): Promise<string> {
     const body = `
       const [css, text] = arguments, words = (e) => (e.getAttribute("aria-label") ?? e.textContent).trim();
-      const all = [...document.querySelectorAll(css)].filter((e) => e.getClientRects().length && (e.textContent + words(e)).includes(text));
+      const all = [...document.querySelectorAll(css)].filter((e) => e.getClientRects().length && (e.textContent + words(e) + (e.matches(".scene *") ? e.title : "")).includes(text));
       const top = [...document.querySelectorAll("dialog[open]")].at(-1), near = all.filter((e) => top?.contains(e));
       const best = near.length ? near : all;
       return best.find((e) => words(e) === text) ?? best[0] ?? null;`;

@@ -3,7 +3,7 @@
 import { useEffect, useMemo, useRef } from "react";
 import { useTheme } from "../../app/theme";
 import { boxOf } from "./geometry";
-import type { SceneProps } from "./SvgScene";
+import type { SceneProps } from "./ElementScene";
 import { Tiles } from "./tiles";
 
 export function CanvasScene({ drawing, camera, selected, stateOf }: SceneProps) {

@@ -21,12 +21,12 @@ import { CanvasScene } from "./CanvasScene";
 import { meets, neighbour, type NodeState } from "./geometry";
 import "./graph.css";
 import { Minimap } from "./Minimap";
-import { SvgScene } from "./SvgScene";
+import { ElementScene } from "./ElementScene";
 
 export type { NodeState };
 
-const MOST_SVG_NODES = 400;
-const MOST_SVG_EDGES = 1200;
+const MOST_NODES = 400;
+const MOST_EDGES = 1200;
 const arrows: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -109,7 +109,7 @@ export function Graph({ name, drawing, selected = null, onSelect, onOpen, stateO
     else return;
     event.preventDefault();
   }
-  const Scene = drawing.nodes.length > MOST_SVG_NODES || drawing.edges.length > MOST_SVG_EDGES ? CanvasScene : SvgScene;
+  const Scene = drawing.nodes.length > MOST_NODES || drawing.edges.length > MOST_EDGES ? CanvasScene : ElementScene;
   return (
     <div className="graph" data-graph={name} data-nodes={drawing.nodes.length}>
       <div

@@ -3,7 +3,7 @@
 import { type PointerEvent, useEffect, useLayoutEffect, useRef } from "react";
 import { useTheme } from "../../app/theme";
 import { token } from "./paint";
-import type { SceneProps } from "./SvgScene";
+import type { SceneProps } from "./ElementScene";
 
 /** Sizes and clears a canvas, and returns a pen that draws in CSS pixels. */
 function penOf(canvas: HTMLCanvasElement | null, width: number, height: number) {

@@ -1,6 +1,6 @@
 // What part of a drawing is in view. It lives outside React, so that panning renders nothing.
 
-import type { Box } from "./geometry";
+import { type Box, contains } from "./geometry";
 
 const MARGIN = 20;
 const MOST_ZOOM = 2.5;
@@ -85,7 +85,6 @@ export class Camera {
   }
 
   shows(box: Box): boolean {
-    const { x, y, width, height } = this.view;
-    return box.x >= x && box.y >= y && box.x + box.width <= x + width && box.y + box.height <= y + height;
+    return contains(this.view, box);
   }
 }

@@ -1,4 +1,4 @@
-// Boxes and curves of a drawing, shared by the SVG and the canvas.
+// Boxes and curves of a drawing, shared by the elements and the canvas.
 
 import type { Drawing, DrawnEdge, DrawnNode } from "../../bindings/session";
 
@@ -51,6 +51,10 @@ export function boxOf({ points }: DrawnEdge): Box {
 
 export function grown({ x, y, width, height }: Box, margin: number): Box {
   return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
+}
+
+export function contains(outer: Box, { x, y, width, height }: Box): boolean {
+  return x >= outer.x && y >= outer.y && x + width <= outer.x + outer.width && y + height <= outer.y + outer.height;
 }
 
 export function meets(a: Box, b: Box): boolean {
