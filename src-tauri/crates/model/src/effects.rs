@@ -32,7 +32,7 @@ impl Evaluator<'_> {
     pub fn changes(&mut self, effects: &[EffectClause], args: &[ObjectId]) -> Result<Vec<Change>, EffectError> {
         let mut writes = Writes::new();
         for clause in effects {
-            if self.collect(&clause.effect, &mut Scope::from_slice(args), &mut writes).is_none() {
+            if self.collect(&clause.effect, &mut Scope::from(args), &mut writes).is_none() {
                 return Err(if self.overflowed() {
                     EffectError::Overflow
                 } else {

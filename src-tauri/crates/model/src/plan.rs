@@ -17,7 +17,7 @@ pub struct Step {
 
 impl Step {
     pub fn new(action: ActionId, args: &[ObjectId]) -> Step {
-        Step { action, args: Args::from_slice(args), waits: 0 }
+        Step { action, args: Args::from(args), waits: 0 }
     }
 }
 

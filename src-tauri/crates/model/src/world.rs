@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::{ActionId, Date, DimensionId, FactId, IdVec, Model, Num, ObjectId, Value};
 
-pub type Args = SmallVec<[ObjectId; 4]>;
+pub type Args = SmallVec<ObjectId, 4>;
 
 /// One fact with its arguments, such as `road(depot, shop)`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,7 +19,7 @@ pub struct Atom {
 
 impl Atom {
     pub fn new(fact: FactId, args: &[ObjectId]) -> Atom {
-        Atom { fact, args: Args::from_slice(args) }
+        Atom { fact, args: Args::from(args) }
     }
 
     pub fn plain(fact: FactId) -> Atom {

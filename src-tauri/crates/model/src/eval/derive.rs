@@ -67,7 +67,7 @@ impl Evaluator<'_> {
                 continue;
             }
             let (rule, mut scope, mark) =
-                (&self.model.rules[entry.rule], Scope::from_slice(&entry.args), self.reads.len());
+                (&self.model.rules[entry.rule], Scope::from(entry.args.as_slice()), self.reads.len());
             self.derived.current = Some(id);
             let value = self.eval(&rule.body.expr, &mut scope);
             let entry = &mut self.derived.entries[id];

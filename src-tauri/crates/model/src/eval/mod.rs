@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::{Args, Atom, Binder, Clause, Date, Expr, FactId, IdVec, Model, ObjectId, Value, World};
 
-pub(crate) type Scope = SmallVec<[ObjectId; 8]>;
+pub(crate) type Scope = SmallVec<ObjectId, 8>;
 
 /// Evaluates expressions in one world. It remembers the rules that it has worked out, so reuse it.
 pub struct Evaluator<'a> {
@@ -73,7 +73,7 @@ impl<'a> Evaluator<'a> {
 
     /// The value of `expr`, where `args` are the values of the parameters in scope.
     pub fn value(&mut self, expr: &Expr, args: &[ObjectId]) -> Value {
-        self.eval(expr, &mut Scope::from_slice(args))
+        self.eval(expr, &mut Scope::from(args))
     }
 
     /// Whether a condition is true: neither false nor unknown.

@@ -21,7 +21,7 @@ pub struct Mutexes {
 }
 
 /// A fact, and the places of its arguments that name the group. At most one place is left over.
-type Part = (FactId, SmallVec<[u8; 4]>);
+type Part = (FactId, SmallVec<u8, 4>);
 
 struct Prover<'a> {
     ground: &'a Ground,
@@ -219,7 +219,7 @@ impl<'a> Prover<'a> {
     /// The part that would put `atom` in the group of this name.
     fn part_for(&self, atom: AtomId, name: &[ObjectId]) -> Option<Part> {
         let (fact, args) = self.ground.fact_of(atom).filter(|(_, args)| args.len() <= name.len() + 1)?;
-        let mut places: SmallVec<[u8; 4]> = SmallVec::new();
+        let mut places: SmallVec<u8, 4> = SmallVec::new();
         for object in name {
             places
                 .push((0..args.len() as u8).find(|place| args[*place as usize] == *object && !places.contains(place))?);

@@ -127,7 +127,7 @@ impl Mutexes {
     /// Whether an operator needs two atoms that exclude each other.
     fn contradict(&self, ground: &Ground, op: u32) -> bool {
         let needed = ground.needs[op].iter().filter_map(|need| ground.atom_with(*need, true));
-        let mut groups: smallvec::SmallVec<[(u32, u32); 16]> =
+        let mut groups: smallvec::SmallVec<(u32, u32), 16> =
             needed.flat_map(|atom| self.of_atom[atom].iter().map(move |group| (*group, atom))).collect();
         groups.sort_unstable();
         groups.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)

@@ -62,7 +62,7 @@ impl<'a> Builder<'a> {
         matched: impl Iterator<Item = Cond>,
         rest: &[&Expr],
     ) -> Result<(), Limit> {
-        let (model, args) = (self.problem.model, Args::from_slice(&self.exprs.scope));
+        let (model, args) = (self.problem.model, Args::from(self.exprs.scope.as_slice()));
         let action = &model.actions[id];
         if model.triggers == Triggers::Now && !self.at_start.all_hold(&action.trigger, &args) {
             return Ok(());

@@ -202,7 +202,7 @@ impl Atoms {
     pub(super) fn fact(&mut self, model: &Model, fact: FactId, args: &[ObjectId]) -> AtomId {
         self.find(Source::Fact(fact), args).unwrap_or_else(|| {
             let declared = &model.facts[fact];
-            self.insert(Key(Source::Fact(fact), Args::from_slice(args)), declared.kind, declared.start.clone())
+            self.insert(Key(Source::Fact(fact), Args::from(args)), declared.kind, declared.start.clone())
         })
     }
 
@@ -215,7 +215,7 @@ impl Atoms {
     /// An atom that isn't one of the model's facts.
     pub(super) fn extra(&mut self, problem: Problem<'_>, source: Source, args: &[ObjectId]) -> AtomId {
         self.find(source, args).unwrap_or_else(|| {
-            let key = Key(source, Args::from_slice(args));
+            let key = Key(source, Args::from(args));
             let start = key.value(problem.model, problem.goal, problem.start);
             let kind = match start {
                 Value::Date(_) => Kind::Date,

@@ -64,7 +64,7 @@ impl Ground {
     /// Adds the newest node.
     pub(super) fn enrol(&mut self, id: Cond) {
         self.closure.nodes.push(Entry { missing: 1, first_watcher: END });
-        let (mut all, mut parts): (bool, SmallVec<[Cond; 8]>) = (false, SmallVec::new());
+        let (mut all, mut parts): (bool, SmallVec<Cond, 8>) = (false, SmallVec::new());
         match self.nodes[id as usize] {
             Node::Is(atom, value) => {
                 all = self.atoms.known_val(&self.atoms.info(atom).start) == Some(value)
@@ -88,12 +88,7 @@ impl Ground {
     }
 
     /// True if a test may hold at the start. Otherwise fills `movers` with the changes that could make it hold.
-    fn start_or_movers(
-        &mut self,
-        id: Cond,
-        sides: &[(TermId, Option<bool>)],
-        movers: &mut SmallVec<[Cond; 8]>,
-    ) -> bool {
+    fn start_or_movers(&mut self, id: Cond, sides: &[(TermId, Option<bool>)], movers: &mut SmallVec<Cond, 8>) -> bool {
         if self.at_start(id) != Some(false) {
             return true;
         }

@@ -2,7 +2,7 @@
 //! false.
 
 use foldhash::HashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use telos_model::{Args, Binder, Compare, Expr, FactId, Kind, Model, ObjectId, RuleId, Value};
 
 use super::{AtomId, Cond, Ground, Node, Val};
@@ -14,7 +14,7 @@ use crate::terms::TermId;
 const MAX_TERM: u32 = 1 << 18;
 
 /// Alternatives, each with its condition. Exactly one holds in any state.
-pub(super) type Cases<T> = SmallVec<[(T, Cond); 1]>;
+pub(super) type Cases<T> = SmallVec<(T, Cond), 1>;
 
 /// What the rules have come to so far. They are keyed by the term for `today` too.
 #[derive(Default)]
@@ -168,7 +168,7 @@ impl<'a> Instantiator<'a> {
 
     /// What the arguments may be; `None` where one is unknown.
     pub(super) fn arg_cases(&mut self, args: &[Expr]) -> Cases<Option<Args>> {
-        let mut cases: Cases<Option<Args>> = smallvec![(Some(Args::new()), Ground::TRUE)];
+        let mut cases: Cases<Option<Args>> = SmallVec::inline([(Some(Args::new()), Ground::TRUE)]);
         for arg in args {
             let values = self.values(arg);
             for (before, guard) in std::mem::take(&mut cases) {
@@ -213,7 +213,7 @@ impl<'a> Instantiator<'a> {
         }
         // A recursive rule has two fixed points: the atoms that are certain, and those that are not false.
         let side = want || rule.recursive && !self.ground.atoms.three_valued;
-        let key = (id, Args::from_slice(args), self.today, side);
+        let key = (id, Args::from(args), self.today, side);
         let cond = self.ground.memo.conditions.get(&key).copied().unwrap_or_else(|| {
             let cond = if rule.recursive {
                 let derived = self.ground.add_node(Node::Derived(Ground::FALSE));
@@ -297,7 +297,7 @@ impl<'a> Instantiator<'a> {
         let mut add = |this: &mut Self, guard: Cond, more: Cases<Val>| {
             cases.extend(more.into_iter().map(|(value, when)| (value, this.ground.and(&[guard, when]))));
         };
-        let only = |value: Val| -> Cases<Val> { smallvec![(value, Ground::TRUE)] };
+        let only = |value: Val| -> Cases<Val> { SmallVec::inline([(value, Ground::TRUE)]) };
         match expr {
             Expr::Const(value) => return only(self.ground.atoms.val(value)),
             Expr::Var(var) => return only(Val::of(self.scope[*var as usize])),
@@ -324,7 +324,7 @@ impl<'a> Instantiator<'a> {
         cases.retain(|(_, when)| *when != Ground::FALSE);
         cases.sort_unstable();
         let merged = cases.chunk_by(|a, b| a.0 == b.0).map(|same| {
-            let ways: SmallVec<[Cond; 2]> = same.iter().map(|(_, when)| *when).collect();
+            let ways: SmallVec<Cond, 2> = same.iter().map(|(_, when)| *when).collect();
             (same[0].0, self.ground.or(&ways))
         });
         merged.collect()
@@ -333,7 +333,7 @@ impl<'a> Instantiator<'a> {
     fn fact_values(&mut self, fact: FactId, args: &[ObjectId]) -> Cases<Val> {
         if !self.ground.atoms.fluent[fact] {
             let value = self.ground.atoms.fixed(self.model, fact, args).clone();
-            return smallvec![(self.ground.atoms.val(&value), Ground::TRUE)];
+            return SmallVec::inline([(self.ground.atoms.val(&value), Ground::TRUE)]);
         }
         let atom = self.ground.atoms.fact(self.model, fact, args);
         self.ground
@@ -346,7 +346,7 @@ impl<'a> Instantiator<'a> {
 
     fn rule_values(&mut self, rule: RuleId, args: Args) -> Cases<Val> {
         if !self.model.fits(&self.model.rules[rule].params, &args) {
-            return smallvec![(Val::UNKNOWN, Ground::TRUE)];
+            return SmallVec::inline([(Val::UNKNOWN, Ground::TRUE)]);
         }
         let key = (rule, args, self.today);
         self.ground.memo.values.get(&key).cloned().unwrap_or_else(|| {
@@ -417,7 +417,7 @@ impl<'a> Instantiator<'a> {
         if !self.model.fits(&self.model.rules[rule].params, args) {
             return self.ground.terms.constant(Value::Unknown);
         }
-        let key = (rule, Args::from_slice(args), self.today);
+        let key = (rule, Args::from(args), self.today);
         self.ground.memo.terms.get(&key).copied().unwrap_or_else(|| {
             let term = self.within(rule, args, Self::term);
             self.ground.memo.terms.insert(key, term);
@@ -429,7 +429,7 @@ impl<'a> Instantiator<'a> {
 /// The parts of an `and` (if `all`) or an `or`, so far.
 struct Tally {
     all: bool,
-    parts: SmallVec<[Cond; 8]>,
+    parts: SmallVec<Cond, 8>,
 }
 
 impl Tally {

@@ -78,11 +78,11 @@ impl<'a> Joins<'a> {
         for (id, schema) in joins.schemas.entries() {
             exprs.scope.clear();
             exprs.scope.resize(model.actions[id].params.len(), ObjectId(0));
-            let gates: SmallVec<[Cond; 8]> = schema.gates.iter().map(|gate| exprs.truth(gate, true)).collect();
+            let gates: SmallVec<Cond, 8> = schema.gates.iter().map(|gate| exprs.truth(gate, true)).collect();
             joins
                 .shut
                 .push(1 + gates.iter().filter(|gate| exprs.ground.watch(**gate, Watcher::Action(id))).count() as u32);
-            let mut parts: SmallVec<[Cond; 8]> = SmallVec::new();
+            let mut parts: SmallVec<Cond, 8> = SmallVec::new();
             gates.iter().for_each(|gate| exprs.ground.conjuncts(*gate, &mut |part| parts.push(part)));
             joins.gates.push(parts);
             exprs.ground.closure.woken.push(id);
@@ -154,7 +154,7 @@ impl<'a> Joins<'a> {
         let schema = &self.schemas[action];
         let relations = schema.patterns.iter().map(|pattern| &self.relations[&pattern.fact]).collect();
         let members = params.iter().map(|param| &self.members[&param.of]).collect();
-        let matched = smallvec::smallvec![Ground::TRUE; schema.patterns.len()];
+        let matched = smallvec::from_elem(Ground::TRUE, schema.patterns.len());
         let mut join =
             Join { action, params, schema, gates: &self.gates[action.0], first, relations, members, matched };
         join.extend(builder, &self.plans[&key])
@@ -201,9 +201,9 @@ struct Join<'j, 'a> {
     schema: &'j Schema<'a>,
     gates: &'j [Cond],
     first: Option<usize>,
-    relations: SmallVec<[&'j Relation; 12]>,
-    members: SmallVec<[&'j FixedBitSet; 8]>,
-    matched: SmallVec<[Cond; 12]>,
+    relations: SmallVec<&'j Relation, 12>,
+    members: SmallVec<&'j FixedBitSet, 8>,
+    matched: SmallVec<Cond, 12>,
 }
 
 impl<'a> Join<'_, 'a> {

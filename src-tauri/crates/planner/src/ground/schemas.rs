@@ -11,13 +11,13 @@ pub(super) enum Place {
 /// A need that only a reached atom can meet. For a fact whose value is an object, that is the last place.
 pub(super) struct Pattern {
     pub(super) fact: FactId,
-    pub(super) places: smallvec::SmallVec<[Place; 4]>,
+    pub(super) places: smallvec::SmallVec<Place, 4>,
 }
 
 #[derive(Default)]
 pub(super) struct Schema<'a> {
     /// Needs without parameters. The action is left alone until all are possible.
-    pub(super) gates: smallvec::SmallVec<[&'a Expr; 4]>,
+    pub(super) gates: smallvec::SmallVec<&'a Expr, 4>,
     pub(super) patterns: Vec<Pattern>,
     /// Needs that are the same in every state, with the parameters that they read.
     filters: Vec<(&'a Expr, Vec<u32>)>,

@@ -81,7 +81,7 @@ impl Patterns {
             unit,
             start: start.to_vec(),
             neighbours: Lists::grouped(task.vars.len(), || arcs.iter().copied()),
-            candidates: goals.iter().map(|var| SmallVec::from_slice(&[*var])).collect(),
+            candidates: goals.iter().map(|var| SmallVec::inline([*var])).collect(),
             demand: vec![0; task.ops.len()],
             writers,
             ..Patterns::default()

@@ -13,14 +13,14 @@ use crate::task::{Fact, NONE, OpId, Task};
 pub const FAR: u32 = u32::MAX;
 
 /// Variables, in order.
-pub type Pattern = SmallVec<[u32; 6]>;
+pub type Pattern = SmallVec<u32, 6>;
 
 /// What an operator needs of one variable and may leave it as; `NONE` for anything, and for what it was.
-type Move = (Fact, SmallVec<[Fact; 2]>);
+type Move = (Fact, SmallVec<Fact, 2>);
 
 pub struct Projection {
     /// Each variable with its first fact and its weight in a state's number.
-    pub digits: SmallVec<[(u32, Fact, u32); 6]>,
+    pub digits: SmallVec<(u32, Fact, u32), 6>,
     goals: Vec<u32>,
     /// For each state, the states that lead to it, and by which label.
     incoming: Lists<(u32, u32)>,
@@ -52,7 +52,7 @@ impl Projection {
             states *= var.size;
             (*id, var.first, states / var.size)
         };
-        let digits: SmallVec<[(u32, Fact, u32); 6]> = pattern.iter().zip(vars()).map(digit).collect();
+        let digits: SmallVec<(u32, Fact, u32), 6> = pattern.iter().zip(vars()).map(digit).collect();
         let values = |state: u32| vars().zip(&digits).map(move |(var, digit)| var.first + state / digit.2 % var.size);
         let is_possible = |state: u32| {
             let values: Pattern = values(state).collect();
@@ -63,7 +63,7 @@ impl Projection {
         let mut ops: Vec<OpId> = pattern.iter().flat_map(|var| &writers[*var]).copied().collect();
         ops.sort_unstable();
         ops.dedup();
-        let mut kinds: IndexMap<SmallVec<[Move; 4]>, (), FixedState> = IndexMap::default();
+        let mut kinds: IndexMap<SmallVec<Move, 4>, (), FixedState> = IndexMap::default();
         let label_of: Vec<u32> =
             ops.iter().map(|op| kinds.insert_full(moves(task, *op, pattern), ()).0 as u32).collect();
         let labels = Lists::grouped(kinds.len(), || label_of.iter().copied().zip(ops.iter().copied()));
@@ -157,12 +157,12 @@ impl Projection {
     }
 }
 
-fn moves(task: &Task, op: OpId, pattern: &[u32]) -> SmallVec<[Move; 4]> {
+fn moves(task: &Task, op: OpId, pattern: &[u32]) -> SmallVec<Move, 4> {
     let of_var = |var: &u32| {
         let var = &task.vars[*var as usize];
         let maybe =
             task.ops[op as usize].changes().iter().map(|change| change.fact).filter(|fact| var.facts().contains(fact));
-        let mut gives: SmallVec<[Fact; 2]> = maybe.chain([var.among(&task.sets[op])]).collect();
+        let mut gives: SmallVec<Fact, 2> = maybe.chain([var.among(&task.sets[op])]).collect();
         gives.dedup();
         (var.among(&task.needs[op]), gives)
     };

@@ -30,7 +30,7 @@ pub struct Lane<'s> {
     is_proof: bool,
     waits_for_study: bool,
     /// Each floor that it has reached, with the work that it took.
-    floors: SmallVec<[(Cost, usize); 2]>,
+    floors: SmallVec<(Cost, usize), 2>,
 }
 
 impl<'s> Lane<'s> {
@@ -97,7 +97,7 @@ impl Race {
         lanes: [Option<Lane<'_>>; N],
         any_plan: bool,
     ) -> Result<bool, Limit> {
-        let mut lanes: SmallVec<[Lane<'_>; 5]> = lanes.into_iter().flatten().collect();
+        let mut lanes: SmallVec<Lane<'_>, 5> = lanes.into_iter().flatten().collect();
         loop {
             if self.study_at.take_if(|due| self.spent >= *due).is_some() && hunt.study()? {
                 lanes.iter_mut().for_each(|lane| (lane.is_started, lane.spent, lane.floors) = Default::default());
@@ -147,7 +147,7 @@ fn run_abreast(
     lanes: &mut [Lane<'_>],
     abreast: usize,
     work: usize,
-) -> Result<SmallVec<[Turn; 4]>, Limit> {
+) -> Result<SmallVec<Turn, 4>, Limit> {
     let total: usize = lanes.iter().map(Lane::bytes).sum();
     let (first, others) = lanes[..abreast].split_first_mut().expect("some search never quits");
     hunt.elsewhere = total - first.bytes();

@@ -36,7 +36,7 @@ pub struct Entry {
     pub landing: OpId,
 }
 
-type Entries = SmallVec<[Entry; 6]>;
+type Entries = SmallVec<Entry, 6>;
 
 #[derive(Default)]
 pub(super) struct Agendas {
@@ -150,7 +150,7 @@ fn close_gaps(task: &Task, calendar: &Calendar, horizon: &Horizon, entries: &mut
     };
     let today = numbers.day(calendar.clock, state);
     let days = slots().filter_map(|slot| numbers.day(slot, state)).chain(entries.iter().map(|entry| entry.due));
-    let mut past: SmallVec<[i64; 16]> = days.filter(|day| *day > horizon.last_named && Some(*day) <= today).collect();
+    let mut past: SmallVec<i64, 16> = days.filter(|day| *day > horizon.last_named && Some(*day) <= today).collect();
     past.push(horizon.last_named);
     past.sort_unstable();
     for pair in past.windows(2).rev() {
