@@ -70,6 +70,21 @@ test("markup, quotes and control characters appear as text in every view, and in
     await app.find(".recent", markup);
   }));
 
+test("text that would break a message or a script crosses to Rust and back", () =>
+  withApp({ files: { [file]: text }, open: [file] }, async (app) => {
+    const script = `"')});window.ran=true;({x:("\\ \`\${0}\` 😀`;
+    await app.verdict();
+    await app.fill("[data-fact=note] input", "");
+    // Half of a surrogate pair can be pasted, but can't be written in JSON for Rust.
+    await app.script(`document.execCommand("insertText", false, arguments[0] + "\\ud83d")`, script);
+    await app.press("Enter");
+    await app.find("[data-replan]", "window.ran=true");
+    assert.equal(await app.script("return Boolean(window.ran)"), false);
+    await app.launch([file]);
+    await app.find("[data-fact=note] input");
+    assert.equal(await app.script(`return document.querySelector("[data-fact=note] input").value`), `${script}\ufffd`);
+  }));
+
 test("the page can't make a request, run an inline script or call a plugin", async (t) => {
   let requests = 0;
   const server = createServer((_, response) => response.end(String(++requests))).listen(0, "127.0.0.1");

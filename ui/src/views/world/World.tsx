@@ -70,7 +70,7 @@ export function World() {
   const entry = (index: number) => page?.rows[index - page.first];
   function row(index: number) {
     const found = entry(index);
-    if (found?.kind !== "group") return found && <Fact row={found.row} played={played.get(found.row.label)} />;
+    if (found?.kind !== "group") return found && <Fact row={found.row} played={played(found.row.label)} />;
     const { title, count, cut_short, folded } = found.row;
     return (
       <button type="button" className="fact-group row" aria-expanded={!folded} onClick={() => fold(found.row)}>
@@ -162,16 +162,21 @@ function useArrangement() {
   return [arrangement, steady] as const;
 }
 
-/** The values that playing has given facts, by label, and how far it has gone. */
+/** What playing has made of a fact, by its label, and how far it has gone. */
 function usePlayed() {
   const plan = useSession((session) => session.plan?.view);
   const at = usePlayhead((playhead) => playhead.at);
-  const played = useMemo(() => {
-    const values = new Map<string, Played>();
-    for (let step = 1; plan && step <= at; step++) {
-      for (const change of changesAt(plan, step)) values.set(change.fact, { ...change, step, latest: step === at });
+  const started = at > 0;
+  const changes = useMemo(() => {
+    const all: Omit<Played, "latest">[] = [];
+    for (let step = 1; plan && started && step <= plan.steps.length + 1; step++) {
+      for (const change of changesAt(plan, step)) all.push({ ...change, step });
     }
-    return values;
-  }, [plan, at]);
+    return Map.groupBy(all, ({ fact }) => fact);
+  }, [plan, started]);
+  function played(label: string): Played | undefined {
+    const change = changes.get(label)?.findLast(({ step }) => step <= at);
+    return change && { ...change, latest: change.step === at };
+  }
   return [played, at] as const;
 }

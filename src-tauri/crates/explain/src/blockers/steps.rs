@@ -104,16 +104,8 @@ impl Descent<'_, '_> {
     fn needs(&self, Attempt { step, conditions }: &Attempt) -> Vec<Clause> {
         let (model, action) = (&*self.task.library, &self.task.library.actions[step.action]);
         let bound = |clause: &Clause| Clause { expr: clause.expr.bound(&step.args), origin: clause.origin };
-        parts(
-            model,
-            &action
-                .trigger
-                .iter()
-                .chain(&action.needs)
-                .map(bound)
-                .chain(conditions.iter().cloned())
-                .collect::<Vec<_>>(),
-        )
+        let own = action.trigger.iter().chain(&action.needs).map(bound);
+        parts(model, &own.chain(conditions.iter().cloned()).collect::<Vec<_>>())
     }
 
     /// What rules the step out without any search.
