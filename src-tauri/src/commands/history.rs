@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::Serialize;
+use specta::Type;
 use tauri::{State, Wry};
 use tauri_specta::{Commands, collect_commands};
 use telos_control::{Audit, FactKey, GoalStatus, RunId, Seq, SourceText};
@@ -11,6 +13,7 @@ use telos_workbench::exchange::{self, Contract, Imported, Owner};
 use telos_workbench::history::{
     Comparison, Divergence, FactHistory, History, Include, Moment, RunFormat, Scene, Timeline,
 };
+use telos_workbench::running::{self, EventDetails};
 use telos_workbench::session::Drawing;
 use telos_workbench::workspace::{GoalEntry, Suppose};
 
@@ -20,10 +23,9 @@ pub fn commands() -> Commands<Wry> {
     collect_commands![
         timeline,
         moments,
-        scene,
+        still,
         step_labels,
         library_text,
-        drawing,
         fact_history,
         fork_run,
         compare_runs,
@@ -61,11 +63,32 @@ async fn moments(desk: State<'_, Desk>, run: RunId, events: Vec<Seq>) -> Reply<V
     desk.with(move |open| history(open).moments(run, &events)).await
 }
 
-/// The world and the plan just after an event, or the last, with up to `most` of the facts that match `filter`.
+/// All that a replay shows of one event.
+#[derive(Serialize, Type)]
+struct Still {
+    scene: Scene,
+    details: EventDetails,
+    drawing: Option<Drawing>,
+}
+
+/// Gives up to `most` of the facts that match `filter`, and the plan's graph unless the event `drawn` made that plan.
 #[tauri::command]
 #[specta::specta]
-async fn scene(desk: State<'_, Desk>, run: RunId, at: Option<Seq>, filter: String, most: u32) -> Reply<Scene> {
-    desk.with(move |open| history(open).scene(run, at, &filter, most as usize)).await
+async fn still(
+    desk: State<'_, Desk>,
+    run: RunId,
+    at: Seq,
+    filter: String,
+    most: u32,
+    drawn: Option<Seq>,
+) -> Reply<Still> {
+    desk.with(move |open| {
+        let scene = history(open).scene(run, Some(at), &filter, most as usize)?;
+        let made = scene.plan.as_ref().map(|plan| plan.event).filter(|made| Some(*made) != drawn);
+        let drawing = made.map(|made| history(open).drawing(run, made)).transpose()?.flatten();
+        Ok(Still { scene, details: running::details(open.session.workspace(), at)?, drawing })
+    })
+    .await
 }
 
 /// The steps from place `from` up to `to` of the plan that an event made.
@@ -80,13 +103,6 @@ async fn step_labels(desk: State<'_, Desk>, run: RunId, event: Seq, from: u32, t
 #[specta::specta]
 async fn library_text(desk: State<'_, Desk>, hash: String) -> Reply<Vec<SourceText>> {
     desk.with(move |open| history(open).library_text(&hash)).await
-}
-
-/// The graph of the plan that an event made, if it can be drawn.
-#[tauri::command]
-#[specta::specta]
-async fn drawing(desk: State<'_, Desk>, run: RunId, event: Seq) -> Reply<Option<Drawing>> {
-    desk.with(move |open| history(open).drawing(run, event)).await
 }
 
 /// On a run's branch, or without one on the real blackboard.

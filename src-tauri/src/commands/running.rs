@@ -8,9 +8,9 @@ use tauri::ipc::Channel;
 use tauri::{State, Wry};
 use tauri_specta::{Commands, collect_commands};
 use telos_control::run::{self, QuestionKind};
-use telos_control::{RunId, Seq};
+use telos_control::RunId;
 use telos_workbench::Result;
-use telos_workbench::running::{self, Background, EventDetails, Readings, RunEntry, RunOptions, Trust, TrustReview};
+use telos_workbench::running::{self, Background, Readings, RunEntry, RunOptions, Trust, TrustReview};
 use telos_workbench::session::Problem;
 
 use crate::desk::{Desk, Open, Reply};
@@ -22,7 +22,6 @@ pub fn commands() -> Commands<Wry> {
         resume_run,
         cancel_run,
         answer_run,
-        event_details,
         review_trust,
         grant_trust,
         revoke_trust,
@@ -99,12 +98,6 @@ async fn answer_run(
         RunAnswer::Done(found) => (run::Reply::Done(Vec::new()), found),
     };
     desk.with(move |open| running::answer(open.session.workspace(), run, kind, number, reply, &found)).await
-}
-
-#[tauri::command]
-#[specta::specta]
-async fn event_details(desk: State<'_, Desk>, event: Seq) -> Reply<EventDetails> {
-    desk.with(move |open| running::details(open.session.workspace(), event)).await
 }
 
 /// The saved library's commands, and whether each is trusted.

@@ -34,7 +34,7 @@ const seek = `
   const [before, start] = [event(), performance.now()];
   return new Promise((resolve) => {
     new MutationObserver((_, observer) => {
-      if (event() === before || document.querySelector("[aria-busy=true]")) return;
+      if (event() === before) return;
       observer.disconnect();
       setTimeout(resolve, 150, performance.now() - start);
     }).observe(document.body, { subtree: true, attributes: true, childList: true });

@@ -22,8 +22,16 @@ export function App() {
   );
 }
 
-function Workspace() {
+function Title() {
   const library = useSession((session) => session.library);
+  return (
+    <h1 className="clip" title={library?.path}>
+      {library?.name}
+    </h1>
+  );
+}
+
+function Workspace() {
   const current = useNavigation((navigation) => navigation.view);
   const [visited, setVisited] = useState<string[]>([]);
   if (!visited.includes(current)) setVisited([...visited, current]);
@@ -45,9 +53,7 @@ function Workspace() {
           keys="Ctrl+W"
           onClick={() => runCommand("file.close")}
         />
-        <h1 className="clip" title={library?.path}>
-          {library?.name}
-        </h1>
+        <Title />
         <Tabs label="Views" tabs={tabs} value={current} onChange={showView} />
         <GoalBar />
         <Verdict />

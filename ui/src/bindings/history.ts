@@ -8,14 +8,12 @@ export const commands = {
 	timeline: (run: number, after: number) => __TAURI_INVOKE<Timeline>("timeline", { run, after }),
 	/**  Some of a timeline's events, in words. */
 	moments: (run: number, events: number[]) => __TAURI_INVOKE<Moment[]>("moments", { run, events }),
-	/**  The world and the plan just after an event, or the last, with up to `most` of the facts that match `filter`. */
-	scene: (run: number, at: number | null, filter: string, most: number) => __TAURI_INVOKE<Scene>("scene", { run, at, filter, most }),
+	/**  Gives up to `most` of the facts that match `filter`, and the plan's graph unless the event `drawn` made that plan. */
+	still: (run: number, at: number, filter: string, most: number, drawn: number | null) => __TAURI_INVOKE<Still>("still", { run, at, filter, most, drawn }),
 	/**  The steps from place `from` up to `to` of the plan that an event made. */
 	stepLabels: (run: number, event: number, from: number, to: number) => __TAURI_INVOKE<string[]>("step_labels", { run, event, from, to }),
 	/**  The files of the library's version that a scene names. */
 	libraryText: (hash: string) => __TAURI_INVOKE<SourceText[]>("library_text", { hash }),
-	/**  The graph of the plan that an event made, if it can be drawn. */
-	drawing: (run: number, event: number) => __TAURI_INVOKE<Drawing | null>("drawing", { run, event }),
 	/**  On a run's branch, or without one on the real blackboard. */
 	factHistory: (fact: FactKey, run: number | null) => __TAURI_INVOKE<FactHistory>("fact_history", { fact, run }),
 	/**  Simulates on from an event with these effects applied, and returns the new run once it has stopped. */
@@ -157,6 +155,28 @@ export type DrawnNode = {
 	y: number,
 	width: number,
 	height: number,
+};
+
+export type EffectRow = {
+	fact: string,
+	/**  `None` for a fact that the step reported and doesn't declare. */
+	declared: string | null,
+	/**  `None` until the step has succeeded. */
+	observed: string | null,
+	differs: boolean,
+};
+
+export type EventDetails = {
+	/**  The exact command, as a shell would take it. */
+	line: string | null,
+	/**  Those that differ come first. */
+	effects: EffectRow[],
+	more_effects: number,
+	/**  Keys that the library doesn't declare, each with its JSON. */
+	evidence: ([string, string])[],
+	/**  What advisories said of a plan, or why values in a command's output were not taken. */
+	remarks: string[],
+	receipt: Receipt | null,
 };
 
 /**  `None` where that run's library has no such fact. */
@@ -341,6 +361,13 @@ export type StepStretch = {
 	state: SceneStepState,
 	/**  The place after its last step, counted from 0. */
 	end: number,
+};
+
+/**  All that a replay shows of one event. */
+export type Still = {
+	scene: Scene,
+	details: EventDetails,
+	drawing: Drawing | null,
 };
 
 /**  A run's events, by number, and the kind of each. */

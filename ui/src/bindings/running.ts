@@ -11,7 +11,6 @@ export const commands = {
 	resumeRun: (run: number, overrideReason: string | null, ended: Channel<Problem | null>) => __TAURI_INVOKE<number>("resume_run", { run, overrideReason, ended }),
 	cancelRun: (run: number) => __TAURI_INVOKE<null>("cancel_run", { run }),
 	answerRun: (run: number, kind: QuestionKind, number: number, answer: RunAnswer) => __TAURI_INVOKE<null>("answer_run", { run, kind, number, answer }),
-	eventDetails: (event: number) => __TAURI_INVOKE<EventDetails>("event_details", { event }),
 	/**  The saved library's commands, and whether each is trusted. */
 	reviewTrust: () => __TAURI_INVOKE<TrustReview>("review_trust"),
 	/**  `digest` is that of the review that the user agreed to. Critics may now have a say, so it plans again. */
@@ -71,28 +70,6 @@ export type Diagnostic = {
 	fix: Repair | null,
 };
 
-export type EffectRow = {
-	fact: string,
-	/**  `None` for a fact that the step reported and doesn't declare. */
-	declared: string | null,
-	/**  `None` until the step has succeeded. */
-	observed: string | null,
-	differs: boolean,
-};
-
-export type EventDetails = {
-	/**  The exact command, as a shell would take it. */
-	line: string | null,
-	/**  Those that differ come first. */
-	effects: EffectRow[],
-	more_effects: number,
-	/**  Keys that the library doesn't declare, each with its JSON. */
-	evidence: ([string, string])[],
-	/**  What advisories said of a plan, or why values in a command's output were not taken. */
-	remarks: string[],
-	receipt: Receipt | null,
-};
-
 /**  One fact with its arguments, such as `road(depot, shop)`. */
 export type FactKey = {
 	name: string,
@@ -125,15 +102,6 @@ export type Readings = {
 	values: FactValue[],
 	/**  One for each sensor that failed, and whose fact is now unknown. */
 	failures: string[],
-};
-
-/**  What a command did. */
-export type Receipt = {
-	exit_code: number | null,
-	stdout: string,
-	stderr: string,
-	truncated: boolean,
-	millis: number,
 };
 
 /**  A change to the diagnostic's file that removes it. */

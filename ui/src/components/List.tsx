@@ -1,7 +1,10 @@
 // A list of any length that draws only the rows in view.
 
-import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useId, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+
+/** Rows drawn beyond each edge of the view. */
+const SPARE = 6;
 
 interface Props {
   label: string;
@@ -9,8 +12,9 @@ interface Props {
   /** The contents of one row, laid out as a flex row. */
   row: (index: number) => ReactNode;
   rowHeight?: number;
-  /** Kept in view. */
   selected?: number | null;
+  /** The row to keep in view; by default the selected one. */
+  follow?: number;
   /** With this, clicks and the arrow keys select rows. Without it, rows may hold controls of their own. */
   onSelect?: (index: number) => void;
   /** Enter, or a double click. */
@@ -21,21 +25,38 @@ interface Props {
   rowKey?: (index: number) => string | number;
 }
 
-export function List({ label, count, row, rowHeight = 26, selected, onSelect, onOpen, onRange, rowKey }: Props) {
+/** Rows have one height, so this is arithmetic. A virtualising library measures, and forces a layout on each render. */
+function useRowsInView(rowHeight: number, followed: number) {
   const scroller = useRef<HTMLDivElement>(null);
-  const id = useId();
-  const rows = useVirtualizer({
-    count,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 8,
-  });
-  const items = rows.getVirtualItems();
-  const [first, last] = [items[0]?.index ?? 0, items.at(-1)?.index ?? 0];
-  useEffect(() => onRange?.(first, last), [onRange, first, last]);
+  const [top, setTop] = useState(0);
+  const [rows, setRows] = useState(Math.ceil(innerHeight / rowHeight));
+  const measure = useCallback(() => {
+    if (!scroller.current?.clientHeight) return;
+    setTop(Math.floor(scroller.current.scrollTop / rowHeight));
+    setRows(Math.ceil(scroller.current.clientHeight / rowHeight));
+  }, [rowHeight]);
   useEffect(() => {
-    if (selected != null && selected >= 0) rows.scrollToIndex(selected);
-  }, [rows, selected]);
+    const observer = new ResizeObserver(measure);
+    if (scroller.current) observer.observe(scroller.current);
+    return () => observer.disconnect();
+  }, [measure]);
+  useEffect(() => {
+    const [box, place] = [scroller.current, followed * rowHeight];
+    if (!box || followed < 0) return;
+    box.scrollTop = Math.min(place, Math.max(box.scrollTop, place + rowHeight - box.clientHeight));
+    measure();
+  }, [followed, rowHeight, measure]);
+  return { scroller, top, rows, onScroll: () => flushSync(measure) };
+}
+
+export function List(props: Props) {
+  const { label, count, row, rowHeight = 26, selected, follow, onSelect, onOpen, onRange, rowKey } = props;
+  const id = useId();
+  const { scroller, top, rows, onScroll } = useRowsInView(rowHeight, follow ?? selected ?? -1);
+  const first = Math.max(0, Math.min(top, count - rows) - SPARE);
+  const last = Math.max(0, Math.min(count - 1, top + rows + SPARE));
+  const drawn = Array.from({ length: count && last - first + 1 }, (_, index) => first + index);
+  useEffect(() => onRange?.(first, last), [onRange, first, last]);
 
   function onKeyDown(event: KeyboardEvent) {
     if (!onSelect || count === 0 || event.target !== event.currentTarget) return;
@@ -58,9 +79,10 @@ export function List({ label, count, row, rowHeight = 26, selected, onSelect, on
       tabIndex={0}
       aria-activedescendant={shown ? `${id}-${selected}` : undefined}
       onKeyDown={onKeyDown}
+      onScroll={onScroll}
     >
       <div role="presentation" style={{ position: "relative", height: count * rowHeight }}>
-        {items.map(({ index }) => (
+        {drawn.map((index) => (
           <div
             key={rowKey?.(index) ?? index}
             id={`${id}-${index}`}

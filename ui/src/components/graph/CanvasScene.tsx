@@ -14,7 +14,7 @@ export function CanvasScene({ drawing, camera, selected, stateOf }: SceneProps) 
   useEffect(() => {
     if (!sheet.current) return;
     const shown = (tiles.current ??= new Tiles(sheet.current));
-    const index = drawing.nodes.findIndex((node) => node.id === selected);
+    const index = selected === null ? -1 : drawing.nodes.findIndex((node) => node.id === selected);
     const scene = { drawing, edgeBoxes, stateOf, selected: index };
     return camera.watch(() => shown.show(scene, camera));
   }, [drawing, edgeBoxes, camera, selected, stateOf, theme]);

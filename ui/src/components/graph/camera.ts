@@ -45,7 +45,9 @@ export class Camera {
   }
 
   glideTo(x: number, y: number, zoom = this.zoom) {
-    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return this.moveTo(x, y, zoom);
+    // Over a long way, no frame would share anything with the last.
+    const far = zoom === this.zoom && Math.hypot(x - this.x, y - this.y) > 2 * Math.hypot(this.width, this.height);
+    if (far || matchMedia("(prefers-reduced-motion: reduce)").matches) return this.moveTo(x, y, zoom);
     const [start, from] = [performance.now(), { x: this.x, y: this.y, zoom: this.zoom }];
     const step = () => {
       const t = 1 - (1 - Math.min(1, (performance.now() - start) / 220)) ** 3;

@@ -32,19 +32,31 @@ const labelBox = ({ x, y, width }: DrawnLabel): Box => ({ x: x - width / 2, y: y
 export const strideOf = ({ edgeBoxes }: Scene, view: Box) =>
   Math.ceil(edgeBoxes.filter((box) => meets(box, view)).length / MOST_EDGES) || 1;
 
+/** Badges, arrowheads and thick lines reach beyond their boxes. */
+const reach = (part: Box, zoom: number) => grown(part, 16 + 2 / zoom);
+
+/** What may show in an area, so that its tiles needn't each look through the whole drawing. */
+export function within({ drawing, edgeBoxes, selected }: Scene, area: Box, zoom: number, stride: number) {
+  const view = reach(area, zoom);
+  const edges: { edge: DrawnEdge; box: Box; chosen: boolean }[] = [];
+  drawing.edges.forEach((edge, index) => {
+    const [box, chosen] = [edgeBoxes[index] ?? view, edge.from === selected || edge.to === selected];
+    if (!chosen && index % stride !== 0) return;
+    if (meets(box, view) || (edge.label && meets(labelBox(edge.label), view))) edges.push({ edge, box, chosen });
+  });
+  edges.sort((a, b) => Number(a.chosen) - Number(b.chosen));
+  return { edges, nodes: drawing.nodes.filter((node) => meets(node, view)) };
+}
+
+type Nearby = ReturnType<typeof within>;
+
 /** The pen already maps the drawing's coordinates to the canvas. */
-export function paint(pen: CanvasRenderingContext2D, scene: Scene, part: Box, zoom: number, stride: number) {
+export function paint(pen: CanvasRenderingContext2D, scene: Scene, { edges, nodes }: Nearby, part: Box, zoom: number) {
   const { drawing, stateOf, selected } = scene;
-  const near = zoom >= READABLE / 2;
-  // Badges, arrowheads and thick lines reach beyond their boxes.
-  const view = grown(part, 16 + 2 / zoom);
-  const isChosen = (edge: DrawnEdge) => edge.from === selected || edge.to === selected;
-  const sample = (meeting: (edge: DrawnEdge, index: number) => boolean) =>
-    drawing.edges.filter((edge, index) => (index % stride === 0 || isChosen(edge)) && meeting(edge, index));
-  const edges = sample((_, index) => meets(scene.edgeBoxes[index] ?? view, view));
-  for (const edge of [...edges.filter((edge) => !isChosen(edge)), ...edges.filter(isChosen)]) {
+  const [near, view] = [zoom >= READABLE / 2, reach(part, zoom)];
+  for (const { edge, chosen } of edges.filter(({ box }) => meets(box, view))) {
     const [from, to] = [drawing.nodes[edge.from], drawing.nodes[edge.to]].map((node) => node && stateOf(node));
-    const lit = isChosen(edge) || from === "active";
+    const lit = chosen || from === "active";
     pen.strokeStyle = pen.fillStyle = token(lit ? "accent" : isPlain(edge.tone) ? "edge" : edge.tone);
     pen.globalAlpha = lit ? 1 : from === "dim" || to === "dim" ? 0.15 : near ? 0.7 : 0.3;
     // A line of one pixel takes the rasteriser's quick path.
@@ -62,8 +74,10 @@ export function paint(pen: CanvasRenderingContext2D, scene: Scene, part: Box, zo
   pen.setLineDash([]);
   pen.globalAlpha = 1;
   pen.font = `10px ${token("mono")}`;
-  for (const { label } of near ? sample(({ label }) => label !== null && meets(labelBox(label), view)) : []) {
-    if (!label) continue;
+  for (const {
+    edge: { label },
+  } of near ? edges : []) {
+    if (!label || !meets(labelBox(label), view)) continue;
     const box = labelBox(label);
     pen.fillStyle = token("canvas");
     pen.fillRect(box.x, box.y, box.width, box.height);
@@ -71,10 +85,10 @@ export function paint(pen: CanvasRenderingContext2D, scene: Scene, part: Box, zo
     pen.fillText(label.text, box.x + 3, label.y + 3.5);
   }
   let fill = "";
-  drawing.nodes.forEach((node, index) => {
+  nodes.forEach((node) => {
     if (!meets(node, view)) return;
     const state = stateOf(node);
-    const lit = index === selected || state === "active" || state === "match";
+    const lit = node === drawing.nodes[selected] || state === "active" || state === "match";
     const tone = lit ? "accent" : state === "done" ? "good" : node.tone;
     if (near) return paintNode(pen, node, tone, state);
     const colour = token(state === "dim" ? "line" : isPlain(tone) ? "edge" : tone);

@@ -2,7 +2,7 @@
 
 import type { Camera } from "./camera";
 import { type Box, grown, meets } from "./geometry";
-import { paint, type Scene, strideOf } from "./paint";
+import { paint, type Scene, strideOf, within } from "./paint";
 
 /** The side of a tile, in CSS pixels, give or take rounding to the screen's. */
 const SIDE = 256;
@@ -31,8 +31,10 @@ export class Tiles {
       }
     const spare = [...this.painted].filter(([key]) => !same || !wanted.has(key));
     spare.forEach(([key]) => this.painted.delete(key));
+    let nearby;
     for (const [key, part] of wanted) {
       if (this.painted.has(key)) continue;
+      nearby ??= within(scene, grown(camera.view, side / zoom), zoom, stride);
       const [left, top] = [part.x * zoom, part.y * zoom];
       const canvas = spare.pop()?.[1] ?? this.sheet.appendChild(document.createElement("canvas"));
       this.painted.set(key, canvas);
@@ -44,7 +46,7 @@ export class Tiles {
       pen.resetTransform();
       pen.clearRect(0, 0, pixels, pixels);
       pen.setTransform(zoom * ratio, 0, 0, zoom * ratio, -left * ratio, -top * ratio);
-      paint(pen, scene, part, zoom, stride);
+      paint(pen, scene, nearby, part, zoom);
     }
     spare.forEach(([, canvas]) => canvas.remove());
     // By whole pixels, or the text would blur and the seams would show.

@@ -1,8 +1,8 @@
 // The inspector of a replay: one event in full, or one fact's history.
 
 import { GitFork, X } from "lucide-react";
-import type { FactKey, Scene } from "../../bindings/history";
-import type { EventDetails, Receipt } from "../../bindings/running";
+import { memo } from "react";
+import type { EventDetails, FactKey, Receipt, Scene } from "../../bindings/history";
 import { duration, IconButton, Pane, plural, Section } from "../../components";
 import { type Cursor, placeOf } from "./cursor";
 import { showFork } from "./dialogs";
@@ -10,7 +10,7 @@ import { FactHistory, who } from "./FactHistory";
 import { CommandLine, KindIcon } from "./parts";
 import { dateText, factText, spelt } from "./words";
 
-export function Details({ scene, details }: { scene?: Scene; details?: EventDetails }) {
+export const Details = memo(function Details({ scene, details }: { scene?: Scene; details?: EventDetails }) {
   if (!scene || !details) return <Pane title="Event">{null}</Pane>;
   const { moment } = scene;
   const { line, evidence, remarks, receipt } = details;
@@ -48,7 +48,7 @@ export function Details({ scene, details }: { scene?: Scene; details?: EventDeta
       </div>
     </Pane>
   );
-}
+});
 
 function EffectTable({ effects, more_effects }: EventDetails) {
   return (

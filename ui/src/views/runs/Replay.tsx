@@ -1,9 +1,9 @@
 // One run: its plan and its timeline in the middle, the event and the world of that moment on the right.
 
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { useCommands } from "../../app/commands";
-import { commands, type FactKey } from "../../bindings/history";
-import { commands as running, type RunEntry } from "../../bindings/running";
+import { commands, type FactKey, type Still } from "../../bindings/history";
+import type { RunEntry } from "../../bindings/running";
 import { Notice, Split, Tabs, useLatest } from "../../components";
 import { Compare } from "./Compare";
 import { useCursor } from "./cursor";
@@ -17,6 +17,17 @@ import { Timeline } from "./Timeline";
 /** The rest are reached through the filter. */
 const MOST_FACTS = 200;
 
+/** A plan's drawing crosses from Rust only when the plan is another. */
+function useStill(run: number, event: number | null, filter: string) {
+  const last = useRef<Still>(null);
+  async function load(event: number) {
+    const [drawn, drawing] = [last.current?.scene.plan?.event ?? null, last.current?.drawing ?? null];
+    const still = await commands.still(run, event, filter, MOST_FACTS, drawn);
+    return (last.current = still.scene.plan?.event === drawn ? { ...still, drawing } : still);
+  }
+  return useLatest(event === null ? null : () => load(event), [event, filter]);
+}
+
 export function Replay({ entry }: { entry: RunEntry }) {
   const run = entry.record.id;
   const cursor = useCursor(run);
@@ -24,14 +35,7 @@ export function Replay({ entry }: { entry: RunEntry }) {
   const [tab, setTab] = useState<"plan" | "library">("plan");
   const [filter, setFilter] = useState("");
   const [fact, setFact] = useState<FactKey | null>(null);
-  const { event } = cursor;
-  const { value, error } = useLatest(
-    event === null
-      ? null
-      : () => Promise.all([commands.scene(run, event, filter, MOST_FACTS), running.eventDetails(event)]),
-    [event, filter],
-  );
-  const [scene, details] = value ?? [];
+  const { value: { scene, details, drawing } = {}, error } = useStill(run, cursor.event, filter);
   const tabs = [
     { id: "plan", title: "Plan" },
     { id: "library", title: "Library" },
@@ -69,9 +73,13 @@ export function Replay({ entry }: { entry: RunEntry }) {
                   </span>
                 </div>
                 {scene &&
-                  (tab === "plan" ? <PlanThen run={run} plan={scene.plan} /> : <LibraryThen hash={scene.library} />)}
+                  (tab === "plan" ? (
+                    <PlanThen run={run} plan={scene.plan} drawn={drawing} />
+                  ) : (
+                    <LibraryThen hash={scene.library} />
+                  ))}
               </section>
-              <Timeline run={run} cursor={cursor} />
+              <Timeline run={run} cursor={cursor} follow={scene?.moment.event} />
             </Split>
             <Split name="the world of that moment" side="bottom" size={250}>
               {fact ? (

@@ -1,9 +1,9 @@
 // The plan, the library and the world as they were just after one event.
 
 import { Check, Play, X } from "lucide-react";
-import { useCallback, useMemo } from "react";
+import { memo, useCallback, useMemo } from "react";
 import { commands, type FactKey, type PlanThen as Plan, type Scene, type SceneStepState } from "../../bindings/history";
-import type { DrawnNode } from "../../bindings/session";
+import type { Drawing, DrawnNode } from "../../bindings/session";
 import { Empty, Filter, Graph, List, Notice, useLatest, useLoad, usePages } from "../../components";
 import { factText, spelt, valueText } from "./words";
 
@@ -18,17 +18,18 @@ function firstPlace(stretches: Stretches, test: (state: SceneStepState) => boole
   return found < 0 ? -1 : (stretches[found - 1]?.end ?? 0);
 }
 
-export function PlanThen({ run, plan }: { run: number; plan: Plan | null }) {
-  const made = plan?.event;
-  const { value: drawn } = useLatest(
-    made === undefined ? null : async () => ({ made, drawing: await commands.drawing(run, made) }),
-    [made],
-  );
-  const stretches = drawn?.made === made ? plan?.stretches : undefined;
+interface PlanProps {
+  run: number;
+  plan: Plan | null;
+  drawn?: Drawing | null;
+}
+
+export const PlanThen = memo(function PlanThen({ run, plan, drawn }: PlanProps) {
+  const stretches = plan?.stretches;
   const failed = firstPlace(stretches ?? [], (state) => state === "failed");
   const drawing = useMemo(() => {
-    const [whole, node] = [drawn?.drawing, drawn?.drawing?.nodes[failed]];
-    return whole && node ? { ...whole, nodes: whole.nodes.with(failed, { ...node, tone: "bad", mark: "×" }) } : whole;
+    const node = drawn?.nodes[failed];
+    return drawn && node ? { ...drawn, nodes: drawn.nodes.with(failed, { ...node, tone: "bad", mark: "×" }) } : drawn;
   }, [drawn, failed]);
   const stateOf = useCallback(
     (node: DrawnNode) => {
@@ -41,23 +42,11 @@ export function PlanThen({ run, plan }: { run: number; plan: Plan | null }) {
   if (!plan) return <Empty title="No plan had been made" />;
   const next = firstPlace(plan.stretches, (state) => state !== "done");
   const front = next < 0 ? countOf(plan.stretches) - 1 : next;
-  return (
-    <div className="fill" aria-busy={!stretches}>
-      {drawing ? (
-        <Graph
-          name="replayed plan"
-          drawing={drawing}
-          stateOf={stateOf}
-          follow={stretches && drawing.nodes[front]?.id}
-        />
-      ) : plan.stretches.length === 0 ? (
-        <Empty title="No step had been taken" />
-      ) : (
-        drawn && <StepsThen run={run} plan={plan} front={front} />
-      )}
-    </div>
-  );
-}
+  if (drawing)
+    return <Graph name="replayed plan" drawing={drawing} stateOf={stateOf} follow={drawing.nodes[front]?.id} />;
+  if (plan.stretches.length === 0) return <Empty title="No step had been taken" />;
+  return <StepsThen run={run} plan={plan} front={front} />;
+});
 
 const marks = { ahead: ["plain"], running: ["accent", Play], done: ["good", Check], failed: ["bad", X] } as const;
 
@@ -113,7 +102,7 @@ interface WorldProps {
   setFact: (fact: FactKey | null) => void;
 }
 
-export function WorldThen({ scene, filter, setFilter, fact, setFact }: WorldProps) {
+export const WorldThen = memo(function WorldThen({ scene, filter, setFilter, fact, setFact }: WorldProps) {
   const facts = scene?.facts ?? [];
   function row(index: number) {
     const found = facts[index];
@@ -152,4 +141,4 @@ export function WorldThen({ scene, filter, setFilter, fact, setFact }: WorldProp
       {scene?.more_facts && <p className="muted small then-more">Filter for the rest.</p>}
     </section>
   );
-}
+});

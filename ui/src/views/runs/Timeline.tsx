@@ -3,13 +3,14 @@
 import { useCommands } from "../../app/commands";
 import { commands, type MomentKind } from "../../bindings/history";
 import { Button, Empty, List, useLatest, usePages } from "../../components";
-import type { Cursor } from "./cursor";
+import { type Cursor, placeOf } from "./cursor";
 import { KindIcon } from "./parts";
 import { kinds, spelt, timeText } from "./words";
 
 const filters: MomentKind[] = ["step", "edit", "plan", "approval", "failure"];
 
-export function Timeline({ run, cursor }: { run: number; cursor: Cursor }) {
+/** It scrolls to the event on show, `follow`, and so doesn't hold up the way there. */
+export function Timeline({ run, cursor, follow = 0 }: { run: number; cursor: Cursor; follow?: number }) {
   const { all, shown, place, only, setOnly, seek } = cursor;
   const { from, to, onRange } = usePages(32);
   const events = shown.events.slice(from, to);
@@ -61,7 +62,15 @@ export function Timeline({ run, cursor }: { run: number; cursor: Cursor }) {
       {shown.events.length === 0 && all.events.length > 0 ? (
         <Empty title="The run has no such event" />
       ) : (
-        <List label="Events" count={shown.events.length} row={row} selected={place} onSelect={seek} onRange={onRange} />
+        <List
+          label="Events"
+          count={shown.events.length}
+          row={row}
+          selected={place}
+          follow={placeOf(shown.events, follow)}
+          onSelect={seek}
+          onRange={onRange}
+        />
       )}
     </section>
   );
