@@ -37,10 +37,15 @@ export function Split({ name, side, size: initial, children }: Props) {
     event.preventDefault();
     resize(size + (first ? move : -move));
   }
-  const sized = { className: "fill sized", style: stacked ? { height: size } : { width: size } };
+  const sized = { className: "side sized", style: stacked ? { height: size } : { width: size } };
+  const pane = (content: ReactNode, isSized: boolean) => (
+    <div {...(isSized ? sized : { className: "side" })}>
+      <div className="fill">{content}</div>
+    </div>
+  );
   return (
     <div ref={box} className={stacked ? "split stacked" : "split"}>
-      <div {...(first ? sized : { className: "fill" })}>{children[0]}</div>
+      {pane(children[0], first)}
       <div
         className="divider"
         role="separator"
@@ -55,7 +60,7 @@ export function Split({ name, side, size: initial, children }: Props) {
         onDoubleClick={() => resize(initial)}
         onKeyDown={nudge}
       />
-      <div {...(first ? { className: "fill" } : sized)}>{children[1]}</div>
+      {pane(children[1], !first)}
     </div>
   );
 }
