@@ -39,22 +39,27 @@ const key = (key: string) => `dispatchEvent(new KeyboardEvent("keydown", { key: 
 const play = `if (frame % 3 === 0) ${key(`document.querySelector(".position").textContent.startsWith("Goal") ? "Home" : "."`)}`;
 const pan = `document.querySelector(".surface").dispatchEvent(new WheelEvent("wheel", { deltaY: frame % 40 < 20 ? 9 : -9 }))`;
 
-async function measure(steps: number, ...scripts: string[]) {
+const fit = `document.querySelector("[aria-label=Fit]").click(); return new Promise((done) => setTimeout(done, 600))`;
+
+/** Times each of the scripts. Before the one at `fitAt`, it zooms out to fit. */
+async function measure(steps: number, scripts: string[], fitAt = -1) {
   const results: { mean: number; script: number }[] = [];
   await withApp({ ...chain(steps), timed: true }, async (app) => {
     await app.verdict();
     await app.find("[data-graph=plan]");
-    for (const script of scripts) results.push(await frames(app, script));
+    for (const script of scripts) {
+      if (results.length === fitAt) await app.script(fit);
+      results.push(await frames(app, script));
+    }
   });
   return results;
 }
 
 export default async function (): Promise<Row[]> {
-  const fitted = `if (frame === 0) document.querySelector("[aria-label=Fit]").click(); else if (frame > 15) ${pan}`;
   const [small, played, panned] = [
-    await measure(10, play, pan),
-    await measure(300, play),
-    await measure(5000, pan, fitted),
+    await measure(10, [play, pan]),
+    await measure(300, [play]),
+    await measure(5000, [pan, pan], 1),
   ];
   const row = (what: string, { mean, script } = { mean: NaN, script: NaN }, base = NaN): Row => [
     what,

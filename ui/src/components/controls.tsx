@@ -1,7 +1,7 @@
 // The small building blocks of every view.
 
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from "lucide-react";
-import type { ComponentProps, KeyboardEvent, ReactNode } from "react";
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useMemo } from "react";
 import type { Tone } from "../bindings/session";
 
 interface ButtonProps extends ComponentProps<"button"> {
@@ -10,9 +10,11 @@ interface ButtonProps extends ComponentProps<"button"> {
 }
 
 export function Button({ kind = "plain", icon: Icon, className = "", children, ...rest }: ButtonProps) {
+  // An icon is most of the work of rendering a button.
+  const icon = useMemo(() => Icon && <Icon aria-hidden />, [Icon]);
   return (
     <button type="button" className={`button ${kind} ${className}`} {...rest}>
-      {Icon && <Icon aria-hidden />}
+      {icon}
       {children}
     </button>
   );

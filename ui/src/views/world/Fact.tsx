@@ -15,7 +15,9 @@ export interface Played extends ChangeView {
 }
 
 /** Rows come afresh from Rust after every edit, and most are as they were. */
-export const Fact = memo(FactLine, (before, now) => JSON.stringify(before) === JSON.stringify(now));
+export const Fact = memo(FactLine, (before, now) => same(before.row, now.row) && same(before.played, now.played));
+
+const same = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
 
 function FactLine({ row, played }: { row: FactRow; played?: Played }) {
   const { fact, label, about, control, value, in_file, sensed, place } = row;

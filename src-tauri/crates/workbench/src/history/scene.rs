@@ -16,6 +16,9 @@ use crate::planning::PlanView;
 use crate::session::{Drawing, draw_plan};
 use crate::workspace::Blackboard;
 
+/// A longer plan takes seconds to draw, and reads better as a list.
+const MOST_DRAWN: usize = 5_000;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Scene {
     pub moment: Moment,
@@ -106,11 +109,14 @@ impl History {
     }
 
     /// The plan that an event made, with its causal links. `None` if it can't be played from the recorded world, as
-    /// when that lacks its private facts.
+    /// when that lacks its private facts, or if it has over 5,000 steps.
     pub fn drawing(&self, run: RunId, event: Seq) -> Result<Option<Drawing>> {
         let tape = self.tape(run)?;
         let index = tape.index(event)?;
         let Some(RunEvent::Planned(recorded)) = tape.own(&tape.events[index]) else { return Ok(None) };
+        if recorded.steps.len() > MOST_DRAWN {
+            return Ok(None);
+        }
         Ok(draw(&tape, &self.blackboard_at(&tape, event)?, index, recorded))
     }
 
