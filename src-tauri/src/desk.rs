@@ -3,8 +3,9 @@
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use specta::Type;
 use tauri::ipc::Channel;
@@ -42,7 +43,7 @@ pub struct Open {
 impl Open {
     /// An area's own state, made when first asked for and dropped when the workspace closes or Telos quits.
     pub fn kept<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
-        let kept = Arc::clone(lock(&self.kept).entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(make())));
+        let kept = Arc::clone(self.kept.lock().entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(make())));
         kept.downcast().expect("each is kept under its own type")
     }
 }
@@ -56,32 +57,32 @@ impl Desk {
     }
 
     pub fn opening(&self, files: Vec<PathBuf>) -> Opening {
-        let started = lock(&self.head_start).take().filter(|opening| opening.files == files);
+        let started = self.head_start.lock().take().filter(|opening| opening.files == files);
         started.unwrap_or_else(|| Opening::start(files))
     }
 
     pub fn listen(&self, page: Channel<ShellEvent>) {
-        *lock(&self.page) = Some(page);
+        *self.page.lock() = Some(page);
     }
 
     pub fn tell(&self, event: ShellEvent) {
-        if let Some(page) = &*lock(&self.page) {
+        if let Some(page) = &*self.page.lock() {
             // It fails only once the window has gone.
             page.send(event).ok();
         }
     }
 
     pub fn current(&self) -> Option<Arc<Open>> {
-        lock(&self.open).clone()
+        self.open.lock().clone()
     }
 
     pub fn replace(&self, session: Option<Arc<Session>>) {
         let new = session.map(|session| Arc::new(Open { session, kept: Mutex::default() }));
-        let old = std::mem::replace(&mut *lock(&self.open), new);
+        let old = std::mem::replace(&mut *self.open.lock(), new);
         if let Some(old) = old {
             // A command in flight may still hold it.
             old.session.cancel();
-            let kept = std::mem::take(&mut *lock(&old.kept));
+            let kept = std::mem::take(&mut *old.kept.lock());
             drop(kept);
         }
     }
@@ -96,8 +97,4 @@ impl Desk {
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Reply<T> {
     let result = tauri::async_runtime::spawn_blocking(work).await;
     Ok(result.map_err(|fault| Error::Usage(format!("a fault in Telos: {fault}")))??)
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

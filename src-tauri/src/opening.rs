@@ -1,15 +1,14 @@
 //! Opens a workspace on a thread of its own, so that it can be planned while the window is still starting.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::thread::JoinHandle;
 
+use parking_lot::Mutex;
 use tauri::ipc::Channel;
 use telos_workbench::Result;
 use telos_workbench::planning::Request;
 use telos_workbench::session::{Recents, Session, Settings, Update};
-
-use crate::desk::lock;
 
 pub struct Opening {
     pub files: Vec<PathBuf>,
@@ -30,14 +29,14 @@ impl Opening {
         let sender = Arc::clone(&outbox);
         let session = std::thread::spawn(move || {
             let request = Request { goal: Recents::load().goal_for(&paths), ..Request::default() };
-            Session::open(&paths, Settings { request, ..Settings::default() }, move |update| lock(&sender).send(update))
+            Session::open(&paths, Settings { request, ..Settings::default() }, move |update| sender.lock().send(update))
         });
         Opening { files, outbox, session }
     }
 
     /// Waits for the session, whose updates go to `page` from the first on.
     pub fn finish(self, page: Channel<Update>) -> Result<Session> {
-        let mut outbox = lock(&self.outbox);
+        let mut outbox = self.outbox.lock();
         if let Outbox::Held(held) = std::mem::replace(&mut *outbox, Outbox::Page(page)) {
             held.into_iter().for_each(|update| outbox.send(update));
         }

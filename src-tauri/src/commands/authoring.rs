@@ -1,8 +1,9 @@
 //! The commands of the Library view.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager, State, Wry};
 use tauri_specta::{Commands, collect_commands};
@@ -13,7 +14,7 @@ use telos_workbench::authoring::{
 use telos_workbench::session::data_folder;
 use telos_workbench::{Error, Result};
 
-use crate::desk::{Desk, Reply, blocking, lock};
+use crate::desk::{Desk, Reply, blocking};
 
 pub fn commands() -> Commands<Wry> {
     collect_commands![
@@ -44,11 +45,11 @@ struct Editing(Mutex<Option<Arc<Editor>>>);
 impl Editing {
     fn replace(app: &AppHandle, editor: Option<Editor>) {
         app.manage(Editing::default());
-        *lock(&app.state::<Editing>().0) = editor.map(Arc::new);
+        *app.state::<Editing>().0.lock() = editor.map(Arc::new);
     }
 
     async fn with<T: Send + 'static>(&self, work: impl FnOnce(&Editor) -> T + Send + 'static) -> Reply<T> {
-        let editor = lock(&self.0).clone();
+        let editor = self.0.lock().clone();
         blocking(move || Ok(work(&*editor.ok_or_else(|| Error::usage("no library is being edited"))?))).await
     }
 

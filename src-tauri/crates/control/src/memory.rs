@@ -1,7 +1,8 @@
 //! The reference adapter, which keeps everything in memory.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::{
     Adapter, BranchId, Datum, FactKey, Filter, Key, Reader, Result, Revision, Row, RunId, Scope, Seq, StoreError,
@@ -31,7 +32,7 @@ impl Rows {
 
 impl Memory {
     fn owned(&self, scope: &Scope) -> Result<MutexGuard<'_, BTreeMap<Scope, Rows>>> {
-        let scopes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let scopes = self.0.lock();
         if scopes.keys().any(|other| other.repository == scope.repository && other.account != scope.account) {
             return Err(StoreError::NotOwner { account: scope.account.clone(), repository: scope.repository.clone() });
         }

@@ -83,7 +83,7 @@ fn crossings(layers: &Layers, places: &[usize]) -> usize {
             for mut at in ends {
                 while at <= width {
                     tree[at] += 1;
-                    at += at & at.wrapping_neg();
+                    at += at.isolate_lowest_one();
                 }
             }
         }

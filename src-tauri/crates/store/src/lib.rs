@@ -8,9 +8,10 @@ mod schema;
 mod upkeep;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use file_id::{FileId, get_file_id};
+use parking_lot::Mutex;
 use rusqlite::{Connection, TransactionBehavior};
 use telos_control::{Adapter, Reader, Result, Scope, StoreError, Writer};
 
@@ -68,13 +69,8 @@ impl Sqlite {
 
     /// Copies one moment of the workspace to a new file, while others go on writing.
     pub fn backup(&self, to: &Path) -> Result<()> {
-        upkeep::backup(&lock(&self.reader), &self.path, to)
+        upkeep::backup(&self.reader.lock(), &self.path, to)
     }
-}
-
-/// A panic can't leave a connection half-way, since dropping a transaction rolls it back.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Adapter for Sqlite {
@@ -83,7 +79,7 @@ impl Adapter for Sqlite {
     }
 
     fn read(&self, scope: &Scope, work: &mut dyn FnMut(&dyn Reader) -> Result<()>) -> Result<()> {
-        let mut reader = lock(&self.reader);
+        let mut reader = self.reader.lock();
         let transaction = reader.transaction().at(&self.path)?;
         work(&Rows::of(&transaction, &self.path, scope)?)
     }
@@ -93,7 +89,7 @@ impl Adapter for Sqlite {
             let path = self.path.display();
             return Err(StoreError::Storage(format!("{path} was deleted or replaced while it was in use")));
         }
-        let mut slot = lock(&self.writer);
+        let mut slot = self.writer.lock();
         let writer = match &mut *slot {
             Some(writer) => writer,
             None => slot.insert(connection::for_writing(&self.path)?),
@@ -112,7 +108,7 @@ impl Adapter for Sqlite {
     }
 
     fn faults(&self) -> Result<Vec<String>> {
-        match upkeep::faults(&lock(&self.reader)).at(&self.path) {
+        match upkeep::faults(&self.reader.lock()).at(&self.path) {
             Err(StoreError::Damaged(fault)) => Ok(vec![fault]),
             result => result,
         }

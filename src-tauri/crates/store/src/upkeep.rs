@@ -1,17 +1,17 @@
 //! Keeps the file whole: checkpoints when idle, backups, and SQLite's own checks.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
-use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rusqlite::Connection;
 use rusqlite::backup::{Backup, StepResult};
 use telos_control::{Result, StoreError};
 
 use crate::fault::Explain;
-use crate::lock;
 
 const IDLE: Duration = Duration::from_millis(500);
 
@@ -24,7 +24,7 @@ impl Checkpointer {
         let thread = thread::spawn(move || {
             while touched.recv().is_ok() {
                 let pause = std::iter::repeat_with(|| touched.recv_timeout(IDLE)).find_map(Result::err);
-                if let (Some(RecvTimeoutError::Timeout), Some(writer)) = (pause, &*lock(&writer)) {
+                if let (Some(RecvTimeoutError::Timeout), Some(writer)) = (pause, &*writer.lock()) {
                     // If this fails, the commits are still safe in the WAL, for the next checkpoint.
                     writer.pragma_update(None, "wal_checkpoint", "PASSIVE").ok();
                 }

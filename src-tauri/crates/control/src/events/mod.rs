@@ -61,10 +61,6 @@ impl Entry {
         Entry { run: Some(run), ..self }
     }
 
-    pub fn at_step(self, step: u32) -> Entry {
-        Entry { step: Some(step), ..self }
-    }
-
     pub fn writing(mut self, values: impl IntoIterator<Item = FactValue>) -> Entry {
         self.writes.extend(values.into_iter().map(|set| (set.fact, Some(set.value))));
         self

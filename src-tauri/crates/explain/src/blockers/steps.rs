@@ -119,8 +119,8 @@ impl Descent<'_, '_> {
             let mut eval = Evaluator::new(&model, &self.task.start.world, self.task.start.today);
             failures.extend(eval.first_unmet(&action.trigger, &step.args).map(Failure::Trigger));
         }
-        for index in self.task.library.actions[step.action].needs.len()..action.needs.len() {
-            if !self.may_hold(&action.needs[index].expr.bound(&step.args)) {
+        for (index, need) in action.needs.iter().enumerate().skip(self.task.library.actions[step.action].needs.len()) {
+            if !self.may_hold(&need.expr.bound(&step.args)) {
                 failures.push(Failure::Need(index));
             }
         }

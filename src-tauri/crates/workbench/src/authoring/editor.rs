@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use telos_lang::Syntax;
 use telos_lang::editor::{Analysis, Edit, Item, Renaming, edited};
@@ -41,10 +42,6 @@ struct Files {
     drafted: Option<u32>,
     watcher: RecommendedWatcher,
     watched: Arc<Mutex<Vec<PathBuf>>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn spare_file(roots: &[PathBuf], folder: &Path) -> PathBuf {
@@ -82,7 +79,7 @@ impl Editor {
         let ours = Arc::clone(&watched);
         let listen = move |event: notify::Result<notify::Event>| {
             let paths = event.map(|event| event.paths).unwrap_or_default();
-            let is_ours = |path: &PathBuf| lock(&ours).iter().any(|own| own.file_name() == path.file_name());
+            let is_ours = |path: &PathBuf| ours.lock().iter().any(|own| own.file_name() == path.file_name());
             if paths.is_empty() || paths.iter().any(is_ours) {
                 touched();
             }
@@ -107,12 +104,12 @@ impl Editor {
 
     /// The files as they were last read, to ask questions of.
     pub fn snapshot(&self) -> Arc<Snapshot> {
-        Arc::clone(&lock(&self.0).snapshot)
+        Arc::clone(&self.0.lock().snapshot)
     }
 
     /// Takes in the texts that have been typed in, then does the operation.
     pub fn edit(&self, typed: Vec<(PathBuf, String)>, operation: Operation) -> EditorState {
-        let files = &mut *lock(&self.0);
+        let files = &mut *self.0.lock();
         for (path, text) in typed {
             if let Some(buffer) = files.buffers.get_mut(&path) {
                 buffer.text.clone_from(&text);
@@ -144,7 +141,7 @@ impl Editor {
 /// Reads the library from the buffers, opening one for each file that it names.
 fn analyse(roots: &[PathBuf], buffers: &mut Buffers, watched: &Mutex<Vec<PathBuf>>) -> Analysis {
     Analysis::new(roots, &mut |path| {
-        let mut watched = lock(watched);
+        let mut watched = watched.lock();
         // Through a symbolic link, either the link or its file may be replaced.
         let names = [path.to_owned()].into_iter().chain(path.canonicalize());
         let new: Vec<PathBuf> = names.filter(|name| !watched.contains(name)).collect();
@@ -278,7 +275,7 @@ impl Files {
 
     /// Watches folders, not files, since editors save by replacing the file.
     fn watch(&mut self) {
-        let paths = lock(&self.watched).clone();
+        let paths = self.watched.lock().clone();
         let known = self.watcher.watched_paths().unwrap_or_default();
         for folder in paths.iter().filter_map(|path| path.parent()) {
             if known.iter().all(|watched| watched.path != folder) {

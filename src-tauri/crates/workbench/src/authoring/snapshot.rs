@@ -172,7 +172,8 @@ impl Snapshot {
             name: result.name,
             failures: result.failures,
         });
-        Some(runs.collect()).filter(|_| !self.cancel.is_cancelled())
+        let runs = runs.collect();
+        (!self.cancel.is_cancelled()).then_some(runs)
     }
 
     /// `None` while the library has errors.

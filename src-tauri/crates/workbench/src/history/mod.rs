@@ -13,8 +13,9 @@ mod report;
 mod scene;
 mod tape;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use telos_control::{Event, RunId, Store, View};
 
 pub(crate) use self::archive::Archive;
@@ -52,7 +53,7 @@ impl History {
     fn tape(&self, run: RunId) -> Result<Arc<Tape>> {
         const KEPT: usize = 2;
         let store = self.store()?;
-        let mut tapes = self.tapes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tapes = self.tapes.lock();
         let kept = tapes.extract_if(.., |tape| tape.record.id == run).next();
         let tape = store.read(|view| Tape::read(&self.workspace, view, run, kept))?;
         if tapes.len() == KEPT {

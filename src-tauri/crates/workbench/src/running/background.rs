@@ -1,9 +1,10 @@
 //! The runs that a window drives, each on a thread of its own.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread::JoinHandle;
 
+use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
 use specta::Type;
 use telos_control::{RunId, RunSpec, Strategy, TriggerView};
@@ -119,7 +120,7 @@ impl Background {
     }
 
     fn threads(&self) -> MutexGuard<'_, HashMap<RunId, Driving>> {
-        self.threads.lock().unwrap_or_else(PoisonError::into_inner)
+        self.threads.lock()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The world as a list of groups and facts, a page at a time.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -104,7 +104,7 @@ impl Session {
     /// `played` is how many steps of the plan on show have been played. Only derived facts follow it; the window
     /// has the changes to the others already.
     pub fn facts(&self, query: FactQuery, first: u32, count: u32, played: u32) -> FactPage {
-        let mut listing = self.listing.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut listing = self.listing.lock();
         let (inputs, shown) = {
             let current = self.shared.lock();
             (Arc::clone(&current.inputs), current.shown.clone())

@@ -18,9 +18,10 @@ mod worker;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use atomic_write_file::AtomicWriteFile;
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use telos_control::{FactKey, FactValue};
 use telos_lang::Library;
 use telos_planner::{Cancel, Limits};
@@ -265,7 +266,7 @@ impl Drop for Session {
 
 impl Shared {
     fn lock(&self) -> MutexGuard<'_, Current> {
-        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+        self.current.lock()
     }
 
     fn notice(&self, notice: Notice) {

@@ -1,8 +1,8 @@
 //! The thread that plans for a session's newest inputs, and then explains the answer.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
@@ -28,8 +28,8 @@ pub(super) fn work(shared: &Shared) {
     let mut baseline: Option<Arc<Shown>> = None;
     loop {
         let idle = |current: &mut Current| !current.closed && current.inputs.stamp == done;
-        let waited = shared.changed.wait_timeout_while(shared.lock(), until_midnight().min(LONGEST_SLEEP), idle);
-        let (current, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        let mut current = shared.lock();
+        shared.changed.wait_while_for(&mut current, idle, until_midnight().min(LONGEST_SLEEP));
         if current.closed {
             return;
         }

@@ -11,8 +11,9 @@ mod world;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use telos_control::{
     Actor, ActorKind, Audit, Board, Entry, Filter, Head, MAIN, Revision, Scope, Store, StoreError, View,
 };
@@ -47,11 +48,6 @@ pub struct Workspace {
 pub fn person() -> Actor {
     let login = ["USER", "USERNAME", "LOGNAME"].into_iter().find_map(|name| std::env::var(name).ok());
     Actor::new(ActorKind::Person, login.unwrap_or_else(|| "someone".to_owned()))
-}
-
-/// What these locks guard is replaced whole, so a panic can't leave it half-changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Workspace {
@@ -96,7 +92,7 @@ impl Workspace {
 
     /// The files as they were last read without an error.
     pub fn version(&self) -> Arc<Version> {
-        Arc::clone(&lock(&self.version))
+        Arc::clone(&self.version.lock())
     }
 
     pub fn library(&self) -> Library {
@@ -105,7 +101,7 @@ impl Workspace {
 
     /// Reads the files again, and says whether they have changed. After an error the last good version stays.
     pub fn reload(&self) -> Result<bool> {
-        let mut version = lock(&self.version);
+        let mut version = self.version.lock();
         let read = read(&self.files)?;
         let changed = read.hash() != version.hash();
         if changed {
@@ -153,7 +149,7 @@ impl Workspace {
     pub fn blackboard_in(&self, view: View<'_>) -> Result<Arc<Blackboard>> {
         const FOLD_AT_MOST: u32 = 1000;
         let (version, Head { seq, .. }) = (self.version(), view.head(MAIN)?);
-        let cached = lock(&self.cache).clone().filter(|cached| Arc::ptr_eq(&cached.version, &version));
+        let cached = self.cache.lock().clone().filter(|cached| Arc::ptr_eq(&cached.version, &version));
         Ok(match cached {
             Some(cached) if cached.head.seq == seq => cached,
             Some(cached) if (cached.head.seq..cached.head.seq + FOLD_AT_MOST).contains(&seq) => {
@@ -209,14 +205,14 @@ impl Workspace {
     }
 
     fn remember(&self, blackboard: Blackboard) -> Arc<Blackboard> {
-        Arc::clone(lock(&self.cache).insert(Arc::new(blackboard)))
+        Arc::clone(self.cache.lock().insert(Arc::new(blackboard)))
     }
 
     fn database(&self) -> Result<Option<Arc<Sqlite>>> {
-        let mut database = lock(&self.database);
+        let mut database = self.database.lock();
         // Writes to a file that has been deleted would succeed, and be lost.
         if database.take_if(|open| open.has_moved()).is_some() {
-            *lock(&self.cache) = None;
+            *self.cache.lock() = None;
         }
         if database.is_none() {
             *database = Sqlite::open(&self.db)?.map(Arc::new);
@@ -233,7 +229,7 @@ impl Workspace {
             })?;
         }
         let created = Arc::new(Sqlite::create(&self.db)?);
-        Ok(Arc::clone(lock(&self.database).get_or_insert(created)))
+        Ok(Arc::clone(self.database.lock().get_or_insert(created)))
     }
 
     fn record_library(&self, store: &Store) -> Result<()> {
