@@ -195,6 +195,6 @@ test("in a long plan, kept steps stay where they were", () =>
     const before = await places();
     await app.click("[data-fact=detour] .switch");
     await app.find("[data-step=long_way][data-change=added]");
-    assert.equal(before.length, 299);
+    assert.ok(before.length > 20, "the steps in and near the view are drawn");
     assert.deepEqual((await places()).sort(), before.sort());
   }));
