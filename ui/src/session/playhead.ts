@@ -1,5 +1,6 @@
 // Which step of the plan is selected, and how far it has been played. Playing never writes, and makes no calls.
 
+import { useSyncExternalStore } from "react";
 import { create } from "zustand";
 import type { ChangeView, PlanView } from "../bindings/session";
 import { type Session, useSession } from "./store";
@@ -52,6 +53,35 @@ export function changesAt(plan: PlanView, at: number): ChangeView[] {
   const landed = (landings: PlanView["landed"]) => landings.flatMap((landing) => landing.changes);
   if (step) return [...landed(step.landed_before), ...step.changes, ...landed(step.landed_after)];
   return at > plan.steps.length ? landed(plan.landed) : [];
+}
+
+const changesByFact = new WeakMap<PlanView, Map<string, (ChangeView & { step: number })[]>>();
+
+function changesOf(plan: PlanView, fact: string) {
+  if (!changesByFact.has(plan)) {
+    const steps = Array.from({ length: plan.steps.length + 1 }, (_, index) => index + 1);
+    const all = steps.flatMap((step) => changesAt(plan, step).map((change) => ({ ...change, step })));
+    changesByFact.set(
+      plan,
+      Map.groupBy(all, (change) => change.fact),
+    );
+  }
+  return changesByFact.get(plan)?.get(fact);
+}
+
+/** The last change that playing has made to a fact, and whether the step at the playhead made it. */
+export function usePlayed(fact: string) {
+  const change = useSyncExternalStore(onPlay, () => {
+    const [plan, { at }] = [useSession.getState().plan?.view, usePlayhead.getState()];
+    return plan && at > 0 ? changesOf(plan, fact)?.findLast(({ step }) => step <= at) : undefined;
+  });
+  const latest = usePlayhead(({ at }) => at === change?.step);
+  return change && { ...change, latest };
+}
+
+function onPlay(listener: () => void) {
+  const stops = [usePlayhead.subscribe(listener), useSession.subscribe(listener)];
+  return () => stops.forEach((stop) => stop());
 }
 
 /** The index of the selected step in the plan, or `null` if no step is selected. */

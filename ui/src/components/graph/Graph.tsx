@@ -1,6 +1,5 @@
-// Shows a drawing from Rust, with pan, zoom, fit, a minimap, selection by mouse or keyboard, and export.
+// Shows a drawing from Rust, with pan, zoom, fit, a minimap, and selection by mouse or keyboard.
 
-import { Download, Maximize, Minus, Plus } from "lucide-react";
 import {
   type KeyboardEvent,
   type MouseEvent,
@@ -11,17 +10,14 @@ import {
   useRef,
   useState,
 } from "react";
-import { useCommands } from "../../app/commands";
-import { commands, type Drawing, type DrawnNode, type GraphFormat } from "../../bindings/session";
-import { Button, IconButton } from "../controls";
-import { askSavePath, Dialog, showDialog } from "../Dialog";
-import { attempt, toast } from "../toasts";
+import type { Drawing, DrawnNode } from "../../bindings/session";
 import { Camera, READABLE } from "./camera";
 import { CanvasScene } from "./CanvasScene";
+import { ElementScene } from "./ElementScene";
 import { meets, neighbour, type NodeState } from "./geometry";
 import "./graph.css";
 import { Minimap } from "./Minimap";
-import { ElementScene } from "./ElementScene";
+import { Tools } from "./Tools";
 
 export type { NodeState };
 
@@ -58,15 +54,6 @@ export function Graph({ name, drawing, selected = null, onSelect, onOpen, stateO
   const current = byId.get(selected ?? "");
   useFraming(camera, surface, drawing, byId.get(follow ?? selected ?? ""));
 
-  const fit = () => {
-    camera.steered = camera.fitting(bounds) < READABLE;
-    camera.glideTo(...camera.centred(bounds, bounds, camera.fitting(bounds)));
-  };
-  useCommands([
-    { id: `${name}.fit`, title: `Fit the ${name} graph in view`, run: fit },
-    { id: `${name}.svg`, title: `Export the ${name} graph as SVG…`, run: () => save(name, drawing, "svg") },
-    { id: `${name}.mermaid`, title: `Export the ${name} graph as Mermaid…`, run: () => save(name, drawing, "mermaid") },
-  ]);
   useEffect(() => {
     const element = surface.current;
     // React's wheel listeners are passive, and can't stop the page from zooming.
@@ -103,7 +90,7 @@ export function Graph({ name, drawing, selected = null, onSelect, onOpen, stateO
     else if (arrow) onSelect?.((current ? (neighbour(drawing, current, arrow) ?? current) : drawing.nodes[0]) ?? null);
     else if (event.key === "+" || event.key === "=") camera.zoomBy(1.25, bounds);
     else if (event.key === "-") camera.zoomBy(0.8, bounds);
-    else if (event.key === "0") fit();
+    else if (event.key === "0") camera.fit(bounds);
     else if (event.key === "Escape" && current) onSelect?.(null);
     else if (event.key === "Enter" && current) onOpen?.(current);
     else return;
@@ -133,12 +120,7 @@ export function Graph({ name, drawing, selected = null, onSelect, onOpen, stateO
         {current?.title}
       </span>
       <Minimap drawing={drawing} camera={camera} />
-      <div className="graph-tools">
-        <IconButton icon={Minus} label="Zoom out" keys="-" tabIndex={-1} onClick={() => camera.zoomBy(0.8, bounds)} />
-        <IconButton icon={Plus} label="Zoom in" keys="+" tabIndex={-1} onClick={() => camera.zoomBy(1.25, bounds)} />
-        <IconButton icon={Maximize} label="Fit" keys="0" tabIndex={-1} onClick={fit} />
-        <IconButton icon={Download} label="Export the graph" onClick={() => chooseFormat(name, drawing)} />
-      </div>
+      <Tools name={name} drawing={drawing} camera={camera} />
     </div>
   );
 }
@@ -184,28 +166,4 @@ function useFraming(camera: Camera, surface: { current: HTMLElement | null }, dr
 function opening(camera: Camera, { bounds, nodes }: Drawing, followed?: DrawnNode): [number, number, number] {
   const zoom = camera.fitting(bounds);
   return camera.centred(followed ?? nodes[0] ?? bounds, bounds, zoom >= READABLE ? zoom : 0.85);
-}
-
-async function save(name: string, drawing: Drawing, format: GraphFormat) {
-  const path = await askSavePath("Export the graph", `${name}.${format === "svg" ? "svg" : "mmd"}`);
-  if (!path) return;
-  await commands.exportGraph(drawing, format, path);
-  toast(`Saved ${path}`);
-}
-
-function chooseFormat(name: string, drawing: Drawing) {
-  showDialog((close) => {
-    const choose = (format: GraphFormat) => () => {
-      close();
-      void attempt(save(name, drawing, format));
-    };
-    return (
-      <Dialog title="Export the graph" onClose={close}>
-        <div className="row">
-          <Button onClick={choose("svg")}>SVG picture</Button>
-          <Button onClick={choose("mermaid")}>Mermaid text</Button>
-        </div>
-      </Dialog>
-    );
-  });
 }

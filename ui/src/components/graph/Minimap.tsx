@@ -1,6 +1,6 @@
 // The whole of a drawing in small, shown while some of it is out of view.
 
-import { type PointerEvent, useEffect, useLayoutEffect, useRef } from "react";
+import { memo, type PointerEvent, useEffect, useLayoutEffect, useRef } from "react";
 import { useTheme } from "../../app/theme";
 import { token } from "./paint";
 import type { SceneProps } from "./ElementScene";
@@ -16,7 +16,7 @@ function penOf(canvas: HTMLCanvasElement | null, width: number, height: number) 
   return pen;
 }
 
-export function Minimap({ drawing, camera }: Pick<SceneProps, "drawing" | "camera">) {
+export const Minimap = memo(function Minimap({ drawing, camera }: Pick<SceneProps, "drawing" | "camera">) {
   const [map, canvas, lens] = [
     useRef<HTMLDivElement>(null),
     useRef<HTMLCanvasElement>(null),
@@ -63,4 +63,4 @@ export function Minimap({ drawing, camera }: Pick<SceneProps, "drawing" | "camer
       <div ref={lens} className="lens" />
     </div>
   );
-}
+});

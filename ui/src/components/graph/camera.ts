@@ -6,6 +6,7 @@ const MARGIN = 20;
 const MOST_ZOOM = 2.5;
 /** Below this zoom, labels are too small to read. */
 export const READABLE = 0.55;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Camera {
   /** A point of the drawing is on screen at `point * zoom + (x, y)`. */
@@ -47,7 +48,7 @@ export class Camera {
   glideTo(x: number, y: number, zoom = this.zoom) {
     // Over a long way, no frame would share anything with the last.
     const far = zoom === this.zoom && Math.hypot(x - this.x, y - this.y) > 2 * Math.hypot(this.width, this.height);
-    if (far || matchMedia("(prefers-reduced-motion: reduce)").matches) return this.moveTo(x, y, zoom);
+    if (far || reducedMotion.matches) return this.moveTo(x, y, zoom);
     const [start, from] = [performance.now(), { x: this.x, y: this.y, zoom: this.zoom }];
     const step = () => {
       const t = 1 - (1 - Math.min(1, (performance.now() - start) / 220)) ** 3;
@@ -70,6 +71,11 @@ export class Camera {
     const zoom = Math.max(this.fitting(bounds) / 2, Math.min(MOST_ZOOM, this.zoom * factor));
     this.steered = true;
     this.moveTo(x - ((x - this.x) * zoom) / this.zoom, y - ((y - this.y) * zoom) / this.zoom, zoom);
+  }
+
+  fit(bounds: Box) {
+    this.steered = this.fitting(bounds) < READABLE;
+    this.glideTo(...this.centred(bounds, bounds, this.fitting(bounds)));
   }
 
   fitting({ width, height }: Box): number {

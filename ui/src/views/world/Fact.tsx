@@ -3,23 +3,16 @@
 import { Eraser, History, Radar, RotateCcw } from "lucide-react";
 import { memo } from "react";
 import { showHistory, showSource } from "../../app/registry";
-import { type ChangeView, commands, type FactRow } from "../../bindings/session";
+import { commands, type FactRow } from "../../bindings/session";
 import { attempt, IconButton } from "../../components";
-import { seek } from "../../session";
+import { seek, usePlayed } from "../../session";
 import { Control } from "./Control";
 
-export interface Played extends ChangeView {
-  step: number;
-  /** Whether the step at the playhead made this change. */
-  latest: boolean;
-}
-
 /** Rows come afresh from Rust after every edit, and most are as they were. */
-export const Fact = memo(FactLine, (before, now) => same(before.row, now.row) && same(before.played, now.played));
+export const Fact = memo(FactLine, ({ row: a }, { row: b }) => a === b || JSON.stringify(a) === JSON.stringify(b));
 
-const same = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
-
-function FactLine({ row, played }: { row: FactRow; played?: Played }) {
+function FactLine({ row }: { row: FactRow }) {
+  const played = usePlayed(row.label);
   const { fact, label, about, control, value, in_file, sensed, place } = row;
   const stored = control.kind !== "derived";
   const notes = [

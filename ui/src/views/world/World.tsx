@@ -1,7 +1,7 @@
 // The World pane: every fact, editable in place, with those that the plan depends on first.
 
 import { ChevronDown, ChevronRight, Redo2, Undo2 } from "lucide-react";
-import { useEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { registerCommands, useCommands } from "../../app/commands";
 import { showView } from "../../app/registry";
 import { commands, type FactGroup } from "../../bindings/session";
@@ -17,8 +17,8 @@ import {
   useLatest,
   usePages,
 } from "../../components";
-import { changesAt, configure, isOpen, usePlayhead, useSession } from "../../session";
-import { Fact, type Played } from "./Fact";
+import { configure, isOpen, usePlayhead, useSession } from "../../session";
+import { Fact } from "./Fact";
 import { Footer } from "./Footer";
 import "./world.css";
 
@@ -43,10 +43,9 @@ export function World() {
   const [folded, setFolded] = useState<string[]>([]);
   const { from, to, onRange } = usePages(64);
   const [arrangement, steady] = useArrangement();
-  const [played, at] = usePlayed();
   const [derivedInView, setDerivedInView] = useState(false);
   const only_edited = onlyEdited && !!world?.differing;
-  const playedTo = derivedInView ? at : 0;
+  const playedTo = usePlayhead(({ at }) => (derivedInView ? at : 0));
   const { value: page, error } = useLatest(
     () => commands.facts({ filter, only_edited, folded, arrangement }, from, to - from, playedTo),
     [filter, only_edited, folded, arrangement, from, to, playedTo, world?.stamp],
@@ -70,7 +69,7 @@ export function World() {
   const entry = (index: number) => page?.rows[index - page.first];
   function row(index: number) {
     const found = entry(index);
-    if (found?.kind !== "group") return found && <Fact row={found.row} played={played(found.row.label)} />;
+    if (found?.kind !== "group") return found && <Fact row={found.row} />;
     const { title, count, cut_short, folded } = found.row;
     return (
       <button type="button" className="fact-group row" aria-expanded={!folded} onClick={() => fold(found.row)}>
@@ -160,23 +159,4 @@ function useArrangement() {
     onBlur: (event: React.FocusEvent) => event.currentTarget.contains(event.relatedTarget) || settle({ keys: false }),
   };
   return [arrangement, steady] as const;
-}
-
-/** What playing has made of a fact, by its label, and how far it has gone. */
-function usePlayed() {
-  const plan = useSession((session) => session.plan?.view);
-  const at = usePlayhead((playhead) => playhead.at);
-  const started = at > 0;
-  const changes = useMemo(() => {
-    const all: Omit<Played, "latest">[] = [];
-    for (let step = 1; plan && started && step <= plan.steps.length + 1; step++) {
-      for (const change of changesAt(plan, step)) all.push({ ...change, step });
-    }
-    return Map.groupBy(all, ({ fact }) => fact);
-  }, [plan, started]);
-  function played(label: string): Played | undefined {
-    const change = changes.get(label)?.findLast(({ step }) => step <= at);
-    return change && { ...change, latest: change.step === at };
-  }
-  return [played, at] as const;
 }
