@@ -5,7 +5,7 @@ import { until, withApp } from "../app.mts";
 import { example } from "../libraries.mts";
 import { ms, percentile, type Row } from "../measure.mts";
 
-const ROUNDS = 7;
+const ROUNDS = 15;
 
 export default async function (): Promise<Row[]> {
   const [options, empty, telos] = [example("engineering"), [] as number[], [] as number[]];
