@@ -128,6 +128,13 @@ test("a world of 100,000 facts is listed, filtered and edited", () => {
     [actions.hide]\nneeds = "wall(c319, c318)"\neffects = "hidden"\n[goals.safe]\nwants = "hidden"`;
   return withApp(library(text), async (app) => {
     await app.find(".fact-group", "102,400");
+    const list = `const list = document.querySelector(".world [role=list]"), box = list.getBoundingClientRect();`;
+    const covered = `${list} return [box.top + 2, box.bottom - 2].every((y) =>
+      document.elementFromPoint(box.left + 30, y)?.closest(".list-item")?.querySelector("[data-fact]"))`;
+    await app.script(`${list} list.scrollTop = list.scrollHeight / 2`);
+    await until("facts from edge to edge, half way down", () => app.script(covered));
+    await app.press("Ctrl+3", "Ctrl+1");
+    await until("them again, after a visit to another view", () => app.script(covered));
     assert.ok((await app.texts("[data-fact]")).length < 100);
     await app.fill("#fact-filter", "c319 c318");
     await app.click("[data-fact='wall(c319, c318)'] .switch");
