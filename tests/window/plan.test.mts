@@ -199,9 +199,12 @@ test("in a long plan, kept steps stay where they were", () =>
     const places = () => app.texts("[data-step^=task_]:not([data-step=task_0])", "style");
     await app.find("[data-step=task_0]");
     await app.verdict();
+    // Only the steps near the view are drawn.
+    await app.click("[aria-label=Fit]");
+    await until("every step", async () => (await places()).length === 299);
     const before = await places();
     await app.click("[data-fact=detour] .switch");
     await app.find("[data-step=long_way][data-change=added]");
-    assert.ok(before.length > 20, "the steps in and near the view are drawn");
+    assert.equal(before.length, 299);
     assert.deepEqual((await places()).sort(), before.sort());
   }));

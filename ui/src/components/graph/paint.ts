@@ -74,9 +74,7 @@ export function paint(pen: CanvasRenderingContext2D, scene: Scene, { edges, node
   pen.setLineDash([]);
   pen.globalAlpha = 1;
   pen.font = `10px ${token("mono")}`;
-  for (const {
-    edge: { label },
-  } of near ? edges : []) {
+  for (const label of near ? edges.map(({ edge }) => edge.label) : []) {
     if (!label || !meets(labelBox(label), view)) continue;
     const box = labelBox(label);
     pen.fillStyle = token("canvas");
