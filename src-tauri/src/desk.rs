@@ -4,15 +4,20 @@ use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use serde::Serialize;
 use specta::Type;
 use tauri::ipc::Channel;
+use telos_workbench::running::end_commands;
 use telos_workbench::session::{Problem, Recents, Session};
 use telos_workbench::{Error, Result};
 
 use crate::opening::Opening;
+
+/// How long quitting waits for calls that are being answered, such as a write or an export.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 /// What a command returns. In TypeScript, a `Problem` is what its promise rejects with.
 pub type Reply<T> = Result<T, Problem>;
@@ -45,6 +50,13 @@ impl Open {
     pub fn kept<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
         let kept = Arc::clone(self.kept.lock().entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(make())));
         kept.downcast().expect("each is kept under its own type")
+    }
+
+    /// Stops its work now, though a call that is being answered may still hold it.
+    fn close(&self) {
+        self.session.cancel();
+        let kept = std::mem::take(&mut *self.kept.lock());
+        drop(kept);
     }
 }
 
@@ -80,11 +92,21 @@ impl Desk {
         let new = session.map(|session| Arc::new(Open { session, kept: Mutex::default() }));
         let old = std::mem::replace(&mut *self.open.lock(), new);
         if let Some(old) = old {
-            // A command in flight may still hold it.
-            old.session.cancel();
-            let kept = std::mem::take(&mut *old.kept.lock());
-            drop(kept);
+            old.close();
         }
+    }
+
+    /// The process exits without dropping its state, which would cut writes short and leave commands running.
+    pub fn shut(&self) {
+        let (open, start) = (self.open.lock().take(), Instant::now());
+        if let Some(open) = open {
+            while Arc::strong_count(&open) > 1 && start.elapsed() < PATIENCE {
+                open.session.cancel();
+                std::thread::sleep(Duration::from_millis(2));
+            }
+            open.close();
+        }
+        end_commands();
     }
 
     /// Works on the open workspace, on a thread that may block.

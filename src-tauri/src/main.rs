@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use tauri::{DragDropEvent, Manager, RunEvent, WindowEvent};
+use telos_workbench::running::on_signal;
 
 use crate::desk::{Desk, ShellEvent};
 
@@ -62,10 +63,11 @@ fn run(files: Vec<PathBuf>) -> tauri::Result<()> {
             }
         })
         .build(context)?;
+    let handle = app.handle().clone();
+    on_signal(move || handle.exit(0));
     app.run(|app, event| {
-        // The process ends without dropping its state, which would leave commands running and the log unmerged.
         if let RunEvent::Exit = event {
-            app.state::<Desk>().replace(None);
+            app.state::<Desk>().shut();
         }
     });
     Ok(())

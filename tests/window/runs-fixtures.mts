@@ -63,3 +63,9 @@ export function runToTheEnd(app: App) {
   app.telos("approve", "library.toml", "publish");
   app.telos("run", "library.toml", "--resume");
 }
+
+export async function runLive(app: App) {
+  app.telos("trust", "library.toml", "--yes");
+  await app.command("New run: live");
+  await app.button("Run live");
+}

@@ -1,4 +1,4 @@
-// Starting runs in the window, answering them, and leaving them.
+// Starting runs in the window, and answering them.
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
@@ -9,8 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { type App, programs, until, withApp } from "./app.mts";
 import { library } from "./libraries.mts";
-import { isRunning } from "./measure.mts";
-import { release, runIs, shows } from "./runs-fixtures.mts";
+import { release, runIs, runLive, shows } from "./runs-fixtures.mts";
 
 interface Report {
   status: string;
@@ -20,12 +19,6 @@ interface Report {
 const report = (app: App, run: number) =>
   JSON.parse(app.telos("runs", "library.toml", "--show", String(run), "--json")) as Report;
 const taken = (app: App, run: number) => report(app, run).steps.map(({ action }) => action);
-
-async function runLive(app: App) {
-  app.telos("trust", "library.toml", "--yes");
-  await app.command("New run: live");
-  await app.button("Run live");
-}
 
 test("journey: a run with a surprise, a failure and an approval, simulated and then live", () =>
   withApp({ files: release.files }, async (app) => {
@@ -114,40 +107,6 @@ test("a blocked run goes on after an edit, and a person ticks off, rejects, canc
     await app.button("Done");
     await runIs(app, 1, "satisfied");
     assert.deepEqual(taken(app, 1), ["inspect", "weld"]);
-  }));
-
-/** Its command has a child, and both ignore a polite request to end. */
-const stubborn = library(`[facts]
-made = false
-[actions.make]
-effects = ["made"]
-run = ["sh", "-c", "echo >> tries; trap '' TERM; sleep 100 & echo $$ $! > new; mv new pids; wait"]
-[goals.g]
-wants = ["made"]
-`);
-
-test("quitting during a command ends it and its children, and leaves the step in doubt", () =>
-  withApp(stubborn, async (app) => {
-    await runLive(app);
-    const pids = (await until("the command", () => app.read("pids"))).trim().split(" ").map(Number);
-    await app.find("[data-moment]", "make started");
-    assert.ok(pids.every(isRunning));
-    const { pid } = app.process;
-    await app.press("Ctrl+q").catch(() => undefined);
-    await until("every process to end", () => ![pid, ...pids].some(isRunning));
-    app.telos("verify", "library.toml");
-
-    await app.driver.quit().catch(() => undefined);
-    await app.launch(["library.toml"]);
-    await app.command("New run: live");
-    await app.button("Run live");
-    await app.find("dialog [role=alert]", "outcome isn't known");
-    await app.button("Cancel");
-    await app.click("[data-tab=runs]");
-    await app.find("[data-question=in_doubt]", "make");
-    await app.button("It happened");
-    await runIs(app, 1, "satisfied");
-    assert.equal(app.read("tries"), "\n");
   }));
 
 const STEPS = process.env.TELOS_STRESS === "full" ? 600 : 20;

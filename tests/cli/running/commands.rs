@@ -122,6 +122,36 @@ fn a_timeout_ends_the_command_and_its_children() {
 }
 
 #[test]
+fn a_second_interrupt_leaves_no_child_behind() {
+    let folder = one_step("", STUBBORN);
+    let run = Background::start(&folder, "run x.toml --live");
+    eventually("the command starts", || folder.path("pids").exists());
+    run.interrupt();
+    run.signal("TERM");
+    assert_all_ended(&folder);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_hang_up_cancels_a_run_unless_it_is_under_nohup() {
+    let wait = r#"run = ["sh", "-c", "touch started; until [ -e go ]; do sleep 0.05; done; sleep 0.5"]"#;
+    for (wrapper, status) in [("--default-signal=HUP", "cancelled"), ("nohup", "satisfied")] {
+        let folder = one_step("", wait);
+        let telos = folder.command("run x.toml --live --json");
+        let mut wrapped = std::process::Command::new("env");
+        wrapped.arg(wrapper).arg(telos.get_program()).args(telos.get_args()).current_dir(folder.path(""));
+        wrapped.envs(telos.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let run = Background(Some(wrapped.stdout(std::process::Stdio::piped()).spawn().unwrap()));
+        eventually("the command starts", || folder.path("started").exists());
+        run.signal("HUP");
+        if wrapper == "nohup" {
+            folder.write("go", "");
+        }
+        assert_eq!(run.finish().1["status"], status);
+    }
+}
+
+#[test]
 fn cancelling_ends_the_command_and_its_children() {
     for from_outside in [false, true] {
         let folder = one_step("", STUBBORN);

@@ -67,8 +67,13 @@ impl Background {
 
     #[cfg(unix)]
     fn interrupt(&self) {
+        self.signal("INT");
+    }
+
+    #[cfg(unix)]
+    fn signal(&self, name: &str) {
         let id = self.0.as_ref().unwrap().id().to_string();
-        assert!(std::process::Command::new("sh").args(["-c", "kill -INT $0", &id]).status().unwrap().success());
+        assert!(std::process::Command::new("sh").args(["-c", "kill -$1 $0", &id, name]).status().unwrap().success());
     }
 }
 

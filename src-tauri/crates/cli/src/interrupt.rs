@@ -3,15 +3,12 @@
 use std::sync::LazyLock;
 
 use telos_planner::Cancel;
-
-/// What a shell reports for a process that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+use telos_workbench::running::on_signal;
 
 static FLAG: LazyLock<Cancel> = LazyLock::new(|| {
     let cancel = Cancel::default();
     let flag = cancel.clone();
-    // Without a handler the signal ends the process, which is safe.
-    ctrlc::set_handler(move || if flag.is_cancelled() { std::process::exit(INTERRUPTED) } else { flag.cancel() }).ok();
+    on_signal(move || flag.cancel());
     cancel
 });
 

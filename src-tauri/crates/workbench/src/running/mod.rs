@@ -11,6 +11,7 @@ mod process;
 mod report;
 mod runner;
 mod sensors;
+mod signals;
 mod trust;
 mod workers;
 
@@ -19,10 +20,11 @@ pub use background::{Background, RunOptions};
 pub use details::{EffectRow, EventDetails, details};
 pub use driver::Drive;
 pub(crate) use loaded::{aim, library_for};
-pub use process::{Captured, Ending, Finished, MAX_OUTPUT_BYTES};
+pub use process::{Captured, Ending, Finished, MAX_OUTPUT_BYTES, end_commands};
 pub use report::{Asking, RunEntry, RunReport, report, runs};
 pub use runner::{Runner, Start, latest_run};
 pub use sensors::{Readings, sense};
+pub use signals::on_signal;
 pub use trust::{
     CommandRole, DeclaredCommand, ReviewedCommand, Trust, TrustError, TrustReview, command_line, run_trusted,
 };

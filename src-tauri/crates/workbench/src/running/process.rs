@@ -3,12 +3,14 @@
 use std::io;
 use std::path::Path;
 use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
 use telos_control::run::Invocation;
 use telos_planner::Cancel;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::sync::RwLock;
 use tokio::time::{sleep, timeout};
 
 /// The most that is kept of standard output, and of standard error.
@@ -18,6 +20,10 @@ const GRACE: Duration = Duration::from_secs(1);
 /// How long to go on reading after a command exits: a server that it started may hold its pipes open for good.
 const DRAIN: Duration = Duration::from_millis(100);
 pub(super) const POLL: Duration = Duration::from_millis(25);
+
+/// Each command holds it for reading while it runs.
+static ALIVE: RwLock<()> = RwLock::const_new(());
+static EXITING: AtomicBool = AtomicBool::new(false);
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Ending {
@@ -78,6 +84,7 @@ pub(super) async fn execute(
     limit: Duration,
     cancel: &Cancel,
 ) -> Finished {
+    let _alive = ALIVE.read().await;
     let started = Instant::now();
     let (mut stdout, mut stderr) = (Captured::default(), Captured::default());
     let ending = match spawn(folder, invocation) {
@@ -101,6 +108,14 @@ pub(super) async fn execute(
     stdout.trim();
     stderr.trim();
     Finished { ending, stdout, stderr, time: started.elapsed() }
+}
+
+/// Ends every step's command, sensor and critic with its children, and lets no other start. A process calls it just
+/// before it exits, from outside any async runtime.
+pub fn end_commands() {
+    if !EXITING.swap(true, Ordering::Relaxed) {
+        std::mem::forget(ALIVE.blocking_write());
+    }
 }
 
 fn spawn(folder: &Path, invocation: &Invocation) -> io::Result<Box<dyn ChildWrapper>> {
@@ -148,7 +163,7 @@ async fn supervise(child: &mut dyn ChildWrapper, limit: Duration, cancel: &Cance
 }
 
 async fn cancelled(cancel: &Cancel) {
-    while !cancel.is_cancelled() {
+    while !cancel.is_cancelled() && !EXITING.load(Ordering::Relaxed) {
         sleep(POLL).await;
     }
 }
