@@ -6,7 +6,7 @@ import { defineConfig } from "eslint/config";
 import ts from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["ui/dist", "ui/src/bindings"] },
+  { ignores: ["ui/dist", "ui/src/bindings.ts"] },
   js.configs.recommended,
   { files: ["tests/window/**/*.mts"], extends: [ts.configs.recommended] },
   {

@@ -1,4 +1,5 @@
-//! An empty Tauri window, which the benchmark measures the launch against.
+//! An empty Tauri window, which the benchmark measures the launch against. With `--stock` it is as Tauri makes it;
+//! without, it has the graphics settings that Telos chooses.
 
 #[path = "../src/graphics.rs"]
 mod graphics;
@@ -7,7 +8,9 @@ use tauri::http::Response;
 use tauri::{WebviewUrl, WebviewWindowBuilder};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    graphics::choose();
+    if !std::env::args().any(|argument| argument == "--stock") {
+        graphics::choose();
+    }
     let mut context = tauri::generate_context!();
     let window = context.config_mut().app.windows.remove(0);
     let app = tauri::Builder::default()

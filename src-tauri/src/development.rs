@@ -7,7 +7,7 @@ use specta_typescript::Typescript;
 use specta_typescript::semantic::Configuration;
 use tauri::utils::assets::{AssetKey, AssetsIter, CspHash};
 use tauri::{Assets, Runtime};
-use tauri_specta::{Builder, ErrorHandlingMode};
+use tauri_specta::ErrorHandlingMode;
 
 /// Serves `ui/dist` as it is now, so that a change to the page needs no Rust build.
 pub struct DistFolder;
@@ -27,16 +27,12 @@ impl<R: Runtime> Assets<R> for DistFolder {
     }
 }
 
-/// Writes one file for each area of commands.
-pub fn export_bindings(folder: &Path) {
-    for (area, commands) in crate::commands::areas() {
-        Builder::new()
-            .commands(commands)
-            .error_handling(ErrorHandlingMode::Throw)
-            .dangerously_cast_bigints_to_number()
-            .semantic_types(Configuration::empty().enable_lossless_floats())
-            .disable_serde_phases()
-            .export(Typescript::default(), folder.join(area).with_extension("ts"))
-            .unwrap_or_else(|error| panic!("could not export the bindings of {area}: {error}"));
-    }
+pub fn export_bindings(file: &Path) {
+    crate::commands::all()
+        .error_handling(ErrorHandlingMode::Throw)
+        .dangerously_cast_bigints_to_number()
+        .semantic_types(Configuration::empty().enable_lossless_floats())
+        .disable_serde_phases()
+        .export(Typescript::default(), file)
+        .unwrap_or_else(|error| panic!("could not export the bindings: {error}"));
 }

@@ -54,7 +54,7 @@ fn run(files: Vec<PathBuf>) -> tauri::Result<()> {
     let app = wire::direct(tauri::Builder::default())
         .plugin(tauri_plugin_dialog::init())
         .manage(desk)
-        .invoke_handler(commands::handler())
+        .invoke_handler(commands::all().invoke_handler())
         .menu(menu::build)
         .on_menu_event(|app, event| app.state::<Desk>().tell(ShellEvent::Command(event.id.0)))
         .on_window_event(|window, event| {

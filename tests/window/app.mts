@@ -122,9 +122,9 @@ export class App {
   }
 
   /** Like `launch`, without waiting for the page. */
-  async start(files: string[] = [], program = "telos-desktop") {
+  async start(files: string[] = [], program = "telos-desktop", ...flags: string[]) {
     await this.driver.quit();
-    const command = [join(programs, program), ...files.map((file) => this.path(file))];
+    const command = [join(programs, program), ...flags, ...files.map((file) => this.path(file))];
     const noted = ["-c", 'echo $$ $EPOCHREALTIME > "$0"; exec "$@"', this.path(".process")];
     await this.driver.launch("/bin/bash", [...noted, ...(this.trace ? traced(command, this.trace) : command)]);
   }
@@ -257,8 +257,8 @@ export class App {
     await until("the new size", async () => (await inner()).join() === `${width},${height}`);
   }
 
-  /** Waits for animations to settle, and saves a PNG. */
-  async screenshot(path: string) {
+  /** Waits for fonts, and for every animation that has an end. */
+  private async settle() {
     await this.script(`return (async () => {
       const frames = async () => { for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame) };
       await frames();
@@ -267,6 +267,11 @@ export class App {
       await Promise.allSettled(ending.map(({ finished }) => finished));
       await frames();
     })()`);
+  }
+
+  /** Saves a PNG of the page at rest. */
+  async screenshot(path: string) {
+    await this.settle();
     await sleep(250);
     // WebDriver waits for the next paint, which an idle page never makes.
     await this.script(`const dot = document.body.appendChild(document.createElement("div"));
@@ -278,13 +283,14 @@ export class App {
     await this.script("stopPainting()");
   }
 
-  /** What axe finds serious or critical on the page as it is, in either theme. */
+  /** What axe finds serious or critical on the page at rest, in either theme. */
   async accessibilityFaults(): Promise<string[]> {
     const axe = readFileSync(join(project, "ui/node_modules/axe-core/axe.min.js"), "utf8");
     if (!(await this.script("return Boolean(window.axe)"))) await this.script(axe);
     const faults: string[] = [];
     for (const theme of ["dark", "light"] as const) {
       await this.theme(theme);
+      await this.settle();
       const body = `return axe.run({ resultTypes: ["violations"], preload: false }).then(({ violations }) => violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .flatMap(({ id, nodes }) => nodes.map((node) => arguments[0] + ": " + id + ": " + node.html.slice(0, 160))))`;

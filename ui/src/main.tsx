@@ -2,6 +2,7 @@
 
 import "@fontsource-variable/inter";
 import "@fontsource-variable/jetbrains-mono";
+import "./styles/fonts.css";
 import "./styles/tokens.css";
 import "./styles/base.css";
 import "./components/components.css";
@@ -12,9 +13,9 @@ import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
 import { dropFiles, runCommand } from "./app/commands";
 import "./app/standard";
-import { commands, type ShellEvent } from "./bindings/session";
+import type { ShellEvent } from "./bindings";
 import { attempt } from "./components";
-import { openFiles } from "./session";
+import { launch, openFiles } from "./session";
 
 import.meta.glob("./views/*/register.{ts,tsx}", { eager: true });
 
@@ -30,8 +31,8 @@ const events = new Channel<ShellEvent>((event) => {
 });
 
 // Without its fonts, the page would search the system's, and be laid out twice.
-const fonts = ["Inter Variable", "JetBrains Mono Variable"].map((name) => document.fonts.load(`1em "${name}"`));
-void Promise.allSettled([attempt(commands.launch(events).then(openFiles)), ...fonts]).then(() => {
+const fonts = ["Inter Latin", "JetBrains Mono Latin"].map((name) => document.fonts.load(`1em "${name}"`));
+void Promise.allSettled([launch(events), ...fonts]).then(() => {
   const root = document.getElementById("root");
   if (root) flushSync(() => createRoot(root).render(<App />));
 });

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tauri::ipc::Channel;
-use tauri::{AppHandle, Manager, State, Wry};
-use tauri_specta::{Commands, collect_commands};
+use tauri::{AppHandle, Manager, State};
 use telos_workbench::authoring::{
     self, Completions, Cursor, Editor, EditorState, Focus, Form, Item, LibraryGraph, Meaning, Mention, Operation,
     Painted, Snapshot, Stretch, Template, TestRun,
@@ -16,31 +15,9 @@ use telos_workbench::{Error, Result};
 
 use crate::desk::{Desk, Reply, blocking};
 
-pub fn commands() -> Commands<Wry> {
-    collect_commands![
-        templates,
-        new_library,
-        has_unsaved_text,
-        open_editor,
-        close_editor,
-        edit_text,
-        colours,
-        meaning,
-        completions,
-        field_completions,
-        definition,
-        uses,
-        item_at,
-        form,
-        run_tests,
-        library_graph,
-        export_world,
-    ]
-}
-
 /// Apart from the open workspace, since files with errors are edited before they can be opened.
 #[derive(Default)]
-struct Editing(Mutex<Option<Arc<Editor>>>);
+pub struct Editing(Mutex<Option<Arc<Editor>>>);
 
 impl Editing {
     fn replace(app: &AppHandle, editor: Option<Editor>) {
@@ -64,26 +41,26 @@ fn spares() -> Result<PathBuf> {
 
 #[tauri::command]
 #[specta::specta]
-fn templates() -> Vec<Template> {
+pub fn templates() -> Vec<Template> {
     authoring::templates()
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn new_library(template: String, path: PathBuf) -> Reply<Vec<PathBuf>> {
+pub async fn new_library(template: String, path: PathBuf) -> Reply<Vec<PathBuf>> {
     blocking(move || authoring::new_library(&template, &path)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn has_unsaved_text(desk: State<'_, Desk>) -> Reply<bool> {
+pub async fn has_unsaved_text(desk: State<'_, Desk>) -> Reply<bool> {
     desk.with(|open| Ok(Editor::has_unsaved(open.session.workspace().files(), &spares()?))).await
 }
 
 /// Edits the open workspace's files, or `broken` ones that couldn't be opened.
 #[tauri::command]
 #[specta::specta]
-async fn open_editor(app: AppHandle, broken: Option<Vec<PathBuf>>, touched: Channel<()>) -> Reply<()> {
+pub async fn open_editor(app: AppHandle, broken: Option<Vec<PathBuf>>, touched: Channel<()>) -> Reply<()> {
     let session = app.state::<Desk>().current().filter(|_| broken.is_none()).map(|open| Arc::clone(&open.session));
     let editor = blocking(move || {
         let whole = |file: PathBuf| std::path::absolute(&file).unwrap_or(file);
@@ -97,13 +74,13 @@ async fn open_editor(app: AppHandle, broken: Option<Vec<PathBuf>>, touched: Chan
 
 #[tauri::command]
 #[specta::specta]
-fn close_editor(app: AppHandle) {
+pub fn close_editor(app: AppHandle) {
     Editing::replace(&app, None);
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn edit_text(
+pub async fn edit_text(
     editing: State<'_, Editing>,
     typed: Vec<(PathBuf, String)>,
     operation: Operation,
@@ -113,66 +90,71 @@ async fn edit_text(
 
 #[tauri::command]
 #[specta::specta]
-async fn colours(editing: State<'_, Editing>, file: PathBuf, from: u32, to: u32) -> Reply<Vec<Painted>> {
+pub async fn colours(editing: State<'_, Editing>, file: PathBuf, from: u32, to: u32) -> Reply<Vec<Painted>> {
     editing.ask(move |files| files.colours(&file, from, to)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn meaning(editing: State<'_, Editing>, at: Cursor) -> Reply<Option<Meaning>> {
+pub async fn meaning(editing: State<'_, Editing>, at: Cursor) -> Reply<Option<Meaning>> {
     editing.ask(move |files| files.meaning(&at)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn completions(editing: State<'_, Editing>, at: Cursor) -> Reply<Completions> {
+pub async fn completions(editing: State<'_, Editing>, at: Cursor) -> Reply<Completions> {
     editing.ask(move |files| files.completions(&at)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn field_completions(editing: State<'_, Editing>, item: Item, key: String, line: String) -> Reply<Completions> {
+pub async fn field_completions(
+    editing: State<'_, Editing>,
+    item: Item,
+    key: String,
+    line: String,
+) -> Reply<Completions> {
     editing.ask(move |files| files.field_completions(&item, &key, &line)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn definition(editing: State<'_, Editing>, at: Cursor) -> Reply<Option<Stretch>> {
+pub async fn definition(editing: State<'_, Editing>, at: Cursor) -> Reply<Option<Stretch>> {
     editing.ask(move |files| files.definition(&at)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn uses(editing: State<'_, Editing>, at: Cursor) -> Reply<Vec<Mention>> {
+pub async fn uses(editing: State<'_, Editing>, at: Cursor) -> Reply<Vec<Mention>> {
     editing.ask(move |files| files.uses(&at)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn item_at(editing: State<'_, Editing>, at: Cursor) -> Reply<Option<Item>> {
+pub async fn item_at(editing: State<'_, Editing>, at: Cursor) -> Reply<Option<Item>> {
     editing.ask(move |files| files.item_at(&at)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn form(editing: State<'_, Editing>, item: Item) -> Reply<Option<Form>> {
+pub async fn form(editing: State<'_, Editing>, item: Item) -> Reply<Option<Form>> {
     editing.ask(move |files| files.form(&item)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn run_tests(editing: State<'_, Editing>) -> Reply<Option<Vec<TestRun>>> {
+pub async fn run_tests(editing: State<'_, Editing>) -> Reply<Option<Vec<TestRun>>> {
     editing.ask(Snapshot::tests).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn library_graph(editing: State<'_, Editing>, focus: Option<Focus>) -> Reply<Option<LibraryGraph>> {
+pub async fn library_graph(editing: State<'_, Editing>, focus: Option<Focus>) -> Reply<Option<LibraryGraph>> {
     editing.ask(move |files| files.graph(focus.as_ref())).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn export_world(desk: State<'_, Desk>, path: PathBuf) -> Reply<String> {
+pub async fn export_world(desk: State<'_, Desk>, path: PathBuf) -> Reply<String> {
     desk.with(move |open| authoring::export_world(&open.session, &path)).await
 }

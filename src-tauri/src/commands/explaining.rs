@@ -2,21 +2,16 @@
 
 use serde::Serialize;
 use specta::Type;
-use tauri::{State, Wry};
-use tauri_specta::{Commands, collect_commands};
+use tauri::State;
 use telos_workbench::Error;
 use telos_workbench::planning::{Alternatives, Hazards, IdleAction, WhyNot, WhyStep};
 use telos_workbench::session::{Drawing, draw_blockers};
 
 use crate::desk::{Desk, Reply};
 
-pub fn commands() -> Commands<Wry> {
-    collect_commands![why_step, why_not, idle_actions, alternatives, pareto, hazards]
-}
-
 /// An answer, with a node for each of its blockers.
 #[derive(Serialize, Type)]
-struct Drawn<T> {
+pub struct Drawn<T> {
     why: T,
     blockers: Drawing,
 }
@@ -24,7 +19,7 @@ struct Drawn<T> {
 /// About the first step that matches, from the one at `from` on.
 #[tauri::command]
 #[specta::specta]
-async fn why_step(desk: State<'_, Desk>, step: String, from: u32) -> Reply<Drawn<WhyStep>> {
+pub async fn why_step(desk: State<'_, Desk>, step: String, from: u32) -> Reply<Drawn<WhyStep>> {
     desk.with(move |open| {
         open.session.ask(|solver, planned, limits| {
             let pattern = planned.inputs.library().step_pattern(&step)?;
@@ -38,7 +33,7 @@ async fn why_step(desk: State<'_, Desk>, step: String, from: u32) -> Reply<Drawn
 
 #[tauri::command]
 #[specta::specta]
-async fn why_not(desk: State<'_, Desk>, step: String) -> Reply<Drawn<WhyNot>> {
+pub async fn why_not(desk: State<'_, Desk>, step: String) -> Reply<Drawn<WhyNot>> {
     desk.with(move |open| {
         open.session.ask(|solver, planned, limits| {
             let why = solver.why_not(&planned.decision, &planned.inputs.library().step_pattern(&step)?, limits);
@@ -50,14 +45,14 @@ async fn why_not(desk: State<'_, Desk>, step: String) -> Reply<Drawn<WhyNot>> {
 
 #[tauri::command]
 #[specta::specta]
-async fn idle_actions(desk: State<'_, Desk>) -> Reply<Vec<IdleAction>> {
+pub async fn idle_actions(desk: State<'_, Desk>) -> Reply<Vec<IdleAction>> {
     desk.with(|open| open.session.ask(|solver, planned, limits| Ok(solver.idle_actions(&planned.decision, limits))))
         .await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn alternatives(desk: State<'_, Desk>, count: u32) -> Reply<Alternatives> {
+pub async fn alternatives(desk: State<'_, Desk>, count: u32) -> Reply<Alternatives> {
     desk.with(move |open| {
         open.session.ask(|solver, planned, limits| Ok(solver.alternatives(&planned.decision, count as usize, limits)))
     })
@@ -66,12 +61,12 @@ async fn alternatives(desk: State<'_, Desk>, count: u32) -> Reply<Alternatives> 
 
 #[tauri::command]
 #[specta::specta]
-async fn pareto(desk: State<'_, Desk>) -> Reply<Alternatives> {
+pub async fn pareto(desk: State<'_, Desk>) -> Reply<Alternatives> {
     desk.with(|open| open.session.ask(|solver, planned, limits| Ok(solver.pareto(&planned.decision, limits)))).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn hazards(desk: State<'_, Desk>) -> Reply<Hazards> {
+pub async fn hazards(desk: State<'_, Desk>) -> Reply<Hazards> {
     desk.with(|open| open.session.ask(|solver, planned, limits| Ok(solver.hazards(&planned.decision, limits)))).await
 }

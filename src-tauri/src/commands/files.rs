@@ -8,7 +8,7 @@ use specta::Type;
 use tauri::ipc::Channel;
 use tauri::{AppHandle, State, Window};
 use tauri_plugin_dialog::{DialogExt, FilePath};
-use telos_workbench::session::{self, Drawing, Example, GraphFormat, Recent, Recents, Update};
+use telos_workbench::session::{self, Drawing, Example, GraphFormat, Problem, Recent, Recents, Update};
 
 use crate::desk::{Desk, Reply, ShellEvent, blocking};
 
@@ -19,17 +19,31 @@ pub struct Choices {
 }
 
 #[derive(Serialize, Type)]
+pub struct Launched {
+    files: Vec<PathBuf>,
+    /// Why they couldn't be opened.
+    problem: Option<Problem>,
+}
+
+#[derive(Serialize, Type)]
 pub struct Located {
     path: PathBuf,
     exists: bool,
 }
 
-/// Returns the files to open: those on the command line, or else those that were open when Telos last quit.
+/// Opens the files on the command line, or else those that were open when Telos last quit.
 #[tauri::command]
 #[specta::specta]
-pub fn launch(desk: State<'_, Desk>, events: Channel<ShellEvent>) -> Vec<PathBuf> {
+pub async fn launch(
+    desk: State<'_, Desk>,
+    window: Window,
+    events: Channel<ShellEvent>,
+    updates: Channel<Update>,
+) -> Reply<Launched> {
     desk.listen(events);
-    desk.first.clone()
+    let files = desk.first.clone();
+    let problem = if files.is_empty() { None } else { open(desk, window, files.clone(), updates).await.err() };
+    Ok(Launched { files, problem })
 }
 
 #[tauri::command]

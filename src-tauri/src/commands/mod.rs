@@ -1,4 +1,4 @@
-//! The commands that the page can call, in areas. Each area has a file of bindings in `ui/src/bindings/`.
+//! The commands that the page can call. Their TypeScript is generated into `ui/src/bindings.ts`.
 
 mod authoring;
 mod explaining;
@@ -7,30 +7,85 @@ mod history;
 mod running;
 mod session;
 
-use std::collections::HashMap;
-
 use tauri::Wry;
-use tauri::ipc::Invoke;
-use tauri_specta::Commands;
+use tauri_specta::{Builder, collect_commands};
 
-pub fn areas() -> [(&'static str, Commands<Wry>); 5] {
-    [
-        ("session", session::commands()),
-        ("authoring", authoring::commands()),
-        ("explaining", explaining::commands()),
-        ("running", running::commands()),
-        ("history", history::commands()),
-    ]
-}
-
-/// Passes each call to the area that has a command of that name.
-pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
-    let (mut handlers, mut types) = (HashMap::new(), specta::Types::default());
-    for (area, Commands(handler, describe)) in areas() {
-        for command in describe(&mut types).functions {
-            let taken = handlers.insert(command.name().to_owned(), handler.clone()).is_some();
-            assert!(!taken, "the command `{}` of {area} has the name of another", command.name());
-        }
-    }
-    move |invoke| handlers.get(invoke.message.command()).is_some_and(|handler| handler(invoke))
+pub fn all() -> Builder<Wry> {
+    Builder::new().commands(collect_commands![
+        files::launch,
+        files::choices,
+        files::install_example,
+        files::open,
+        files::close,
+        files::quit,
+        files::locate,
+        files::browse_open,
+        files::browse_save,
+        files::export_graph,
+        session::configure,
+        session::plan_again,
+        session::cancel,
+        session::facts,
+        session::fact,
+        session::set_facts,
+        session::apply_effects,
+        session::reset_facts,
+        session::adopt_world,
+        session::undo,
+        session::redo,
+        session::place_of,
+        session::search_tree,
+        session::search_state,
+        session::try_steps,
+        session::finish_steps,
+        session::read_plan,
+        authoring::templates,
+        authoring::new_library,
+        authoring::has_unsaved_text,
+        authoring::open_editor,
+        authoring::close_editor,
+        authoring::edit_text,
+        authoring::colours,
+        authoring::meaning,
+        authoring::completions,
+        authoring::field_completions,
+        authoring::definition,
+        authoring::uses,
+        authoring::item_at,
+        authoring::form,
+        authoring::run_tests,
+        authoring::library_graph,
+        authoring::export_world,
+        explaining::why_step,
+        explaining::why_not,
+        explaining::idle_actions,
+        explaining::alternatives,
+        explaining::pareto,
+        explaining::hazards,
+        running::list_runs,
+        running::start_run,
+        running::resume_run,
+        running::cancel_run,
+        running::answer_run,
+        running::review_trust,
+        running::grant_trust,
+        running::revoke_trust,
+        running::read_sensors,
+        history::timeline,
+        history::moments,
+        history::still,
+        history::step_labels,
+        history::library_text,
+        history::fact_history,
+        history::fork_run,
+        history::compare_runs,
+        history::recheck_run,
+        history::export_run,
+        history::export_contract,
+        history::import_file,
+        history::goal_records,
+        history::move_goal,
+        history::verify_workspace,
+        history::back_up_workspace,
+    ])
 }

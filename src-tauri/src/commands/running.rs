@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use specta::Type;
+use tauri::State;
 use tauri::ipc::Channel;
-use tauri::{State, Wry};
-use tauri_specta::{Commands, collect_commands};
 use telos_control::RunId;
 use telos_control::run::{self, QuestionKind};
 use telos_workbench::Result;
@@ -15,23 +14,9 @@ use telos_workbench::session::Problem;
 
 use crate::desk::{Desk, Open, Reply};
 
-pub fn commands() -> Commands<Wry> {
-    collect_commands![
-        list_runs,
-        start_run,
-        resume_run,
-        cancel_run,
-        answer_run,
-        review_trust,
-        grant_trust,
-        revoke_trust,
-        read_sensors,
-    ]
-}
-
 #[derive(Deserialize, Type)]
 #[serde(tag = "kind", content = "value", rename_all = "snake_case")]
-enum RunAnswer {
+pub enum RunAnswer {
     Approve,
     /// With the reason.
     Reject(String),
@@ -55,20 +40,20 @@ fn telling(ended: Channel<Option<Problem>>) -> impl FnOnce(Result<()>) + Send {
 /// Newest first.
 #[tauri::command]
 #[specta::specta]
-async fn list_runs(desk: State<'_, Desk>) -> Reply<Vec<RunEntry>> {
+pub async fn list_runs(desk: State<'_, Desk>) -> Reply<Vec<RunEntry>> {
     desk.with(|open| background(open).overview()).await
 }
 
 /// `ended` hears when the window stops driving the run, and of any fault that stopped it.
 #[tauri::command]
 #[specta::specta]
-async fn start_run(desk: State<'_, Desk>, options: RunOptions, ended: Channel<Option<Problem>>) -> Reply<RunId> {
+pub async fn start_run(desk: State<'_, Desk>, options: RunOptions, ended: Channel<Option<Problem>>) -> Reply<RunId> {
     desk.with(move |open| background(open).start(&open.session.inputs(), options, telling(ended))).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn resume_run(
+pub async fn resume_run(
     desk: State<'_, Desk>,
     run: RunId,
     override_reason: Option<String>,
@@ -79,13 +64,13 @@ async fn resume_run(
 
 #[tauri::command]
 #[specta::specta]
-async fn cancel_run(desk: State<'_, Desk>, run: RunId) -> Reply<()> {
+pub async fn cancel_run(desk: State<'_, Desk>, run: RunId) -> Reply<()> {
     desk.with(move |open| background(open).cancel(run)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn answer_run(
+pub async fn answer_run(
     desk: State<'_, Desk>,
     run: RunId,
     kind: QuestionKind,
@@ -103,25 +88,25 @@ async fn answer_run(
 /// The saved library's commands, and whether each is trusted.
 #[tauri::command]
 #[specta::specta]
-async fn review_trust(desk: State<'_, Desk>) -> Reply<TrustReview> {
+pub async fn review_trust(desk: State<'_, Desk>) -> Reply<TrustReview> {
     desk.with(|open| Ok(trust(open)?.review())).await
 }
 
 /// `digest` is that of the review that the user agreed to. Critics may now have a say, so it plans again.
 #[tauri::command]
 #[specta::specta]
-async fn grant_trust(desk: State<'_, Desk>, digest: String) -> Reply<()> {
+pub async fn grant_trust(desk: State<'_, Desk>, digest: String) -> Reply<()> {
     desk.with(move |open| Ok(trust(open)?.grant(&digest).map(|()| open.session.plan_again())?)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn revoke_trust(desk: State<'_, Desk>) -> Reply<()> {
+pub async fn revoke_trust(desk: State<'_, Desk>) -> Reply<()> {
     desk.with(|open| Ok(trust(open)?.revoke()?)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-async fn read_sensors(desk: State<'_, Desk>) -> Reply<Readings> {
+pub async fn read_sensors(desk: State<'_, Desk>) -> Reply<Readings> {
     desk.with(|open| running::sense(open.session.workspace(), &[], &open.session.limits().cancel)).await
 }

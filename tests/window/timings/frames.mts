@@ -7,8 +7,8 @@ import { ms, percentile, type Row } from "../measure.mts";
 const FRAMES = 150;
 
 /**
- * Runs `each` once a frame, with the frame's number in `frame`. Script is that call, the renders that it queues and
- * the page's own frame callbacks.
+ * Runs `each` once a frame, with the frame's number in `frame`. Script is that call, every render, and the page's
+ * own frame callbacks.
  */
 async function frames(app: App, each: string) {
   const { lengths, scripts } = await app.script<{ lengths: number[]; scripts: number[] }>(`return (async () => {
@@ -19,6 +19,13 @@ async function frames(app: App, each: string) {
       callback(time);
       script += performance.now() - start;
     });
+    // React puts off some renders with a message to itself. Ours, before and after it, time those.
+    const [{ port1, port2 }, post] = [new MessageChannel(), MessagePort.prototype.postMessage];
+    let began;
+    port1.onmessage = ({ data }) => (data ? (began = performance.now()) : (script += performance.now() - began));
+    MessagePort.prototype.postMessage = function (message) {
+      post.call(port2, true), post.call(this, message), post.call(port2, false);
+    };
     for (let frame = 0, last; frame <= ${FRAMES}; frame++) {
       await new Promise(request);
       const start = performance.now();
@@ -27,7 +34,7 @@ async function frames(app: App, each: string) {
       await null; await null;
       [last, script] = [start, performance.now() - start];
     }
-    window.requestAnimationFrame = request;
+    [window.requestAnimationFrame, MessagePort.prototype.postMessage] = [request, post];
     return { lengths, scripts };
   })()`);
   const mean = lengths.reduce((sum, length) => sum + length) / lengths.length;

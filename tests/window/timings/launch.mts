@@ -8,10 +8,11 @@ import { ms, percentile, type Row } from "../measure.mts";
 const ROUNDS = 15;
 
 export default async function (): Promise<Row[]> {
-  const [options, empty, telos] = [example("engineering"), [] as number[], [] as number[]];
+  const options = example("engineering");
+  const [stock, tuned, telos]: [number[], number[], number[]] = [[], [], []];
   await withApp({ ...options, timed: true }, async (app) => {
-    async function time(program: string, mark: string) {
-      await app.start(options.open, program);
+    async function time(mark: string, program: string, ...flags: string[]) {
+      await app.start(options.open, program, ...flags);
       // Asking the page while it loads would slow it down.
       await sleep(1000);
       const body =
@@ -19,10 +20,17 @@ export default async function (): Promise<Row[]> {
       return (await until(mark, () => app.script<number>(body, mark))) - app.process.started;
     }
     for (let round = 0; round < ROUNDS; round++) {
-      empty.push(await time("examples/empty", "first-contentful-paint"));
-      telos.push(await time("telos-desktop", "plan drawn"));
+      stock.push(await time("first-contentful-paint", "examples/empty", "--stock"));
+      tuned.push(await time("first-contentful-paint", "examples/empty"));
+      telos.push(await time("plan drawn", "telos-desktop"));
     }
   });
-  const [base, ours] = [percentile(empty, 50), percentile(telos, 50)];
-  return [["Launch to a drawn plan", `${(ours / base).toFixed(2)}x: ${ms(ours)} against ${ms(base)}`, "1.3x"]];
+  const against = (times: number[]) => {
+    const [base, ours] = [percentile(times, 50), percentile(telos, 50)];
+    return `${(ours / base).toFixed(2)}x: ${ms(ours)} against ${ms(base)}`;
+  };
+  return [
+    ["Launch to a drawn plan, against an empty Tauri window", against(stock), "1.3x"],
+    ["The same, against one with Telos's graphics settings", against(tuned), ""],
+  ];
 }

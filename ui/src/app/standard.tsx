@@ -1,6 +1,6 @@
 // The commands that belong to no one view.
 
-import { commands } from "../bindings/session";
+import { commands } from "../bindings";
 import { askOpenPath, Dialog, showDialog } from "../components";
 import { closeFiles, isOpen, openFiles, useSession } from "../session";
 import { availableCommands, registerCommands } from "./commands";

@@ -1,7 +1,7 @@
 // How things stand: the verdict in the top bar, and what is wrong with the files.
 
 import { Ban, Check, CheckCheck, CircleSlash, Hourglass, type LucideIcon } from "lucide-react";
-import { commands, type Diagnostic, type PlanStatus, type Tone } from "../bindings/session";
+import { commands, type Diagnostic, type PlanStatus, type Tone } from "../bindings";
 import { amount, attempt, Badge, Button, duration, Notice, plural, Spinner, Prose } from "../components";
 import { isSearching, useSession } from "../session";
 import { showSource, useNavigation } from "./registry";

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useId, useLayoutEffect, useRef, useState } from "react";
 import { create } from "zustand";
-import { commands } from "../bindings/session";
+import { commands } from "../bindings";
 import { Button, Field, Notice } from "./controls";
 import { attempt, messageOf } from "./toasts";
 

@@ -1,8 +1,8 @@
 // The buttons, keys, speed and slider that move through a plan or a run.
 
-import { Pause, Play, SkipBack, SkipForward, StepBack, StepForward } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
-import { useCommands } from "../app/commands";
+import { type LucideIcon, Pause, Play, SkipBack, SkipForward, StepBack, StepForward } from "lucide-react";
+import { type ComponentProps, memo, type ReactNode } from "react";
+import { runCommand, useCommands } from "../app/commands";
 import { IconButton } from "./controls";
 import "./player.css";
 
@@ -32,28 +32,45 @@ interface Props extends ComponentProps<"div"> {
   marks: ReactNode;
 }
 
+interface MoveProps {
+  id: string;
+  icon: LucideIcon;
+  label: string;
+  keys: string;
+  disabled?: boolean;
+}
+
+const MoveButton = memo(function MoveButton({ id, ...rest }: MoveProps) {
+  return <IconButton kind={id === "toggle" ? "primary" : "quiet"} onClick={() => runCommand(`play.${id}`)} {...rest} />;
+});
+
+const Speed = memo(function Speed({ speed, onSpeed }: Pick<Props, "speed" | "onSpeed">) {
+  return (
+    <select aria-label="Speed" value={speed} onChange={(event) => onSpeed(Number(event.target.value))}>
+      {speeds.map((speed) => (
+        <option key={speed} value={speed}>
+          {speed}×
+        </option>
+      ))}
+    </select>
+  );
+});
+
 export function Player({ moves, playing, speed, onSpeed, slider, marks, className = "", children, ...rest }: Props) {
   useCommands(controls.map(([id, keys]) => ({ id: `play.${id}`, keys, when: () => !slider.disabled, ...moves[id] })));
   return (
     <div className={`transport row ${className}`} role="group" {...rest}>
       {controls.map(([id, keys, icon]) => (
-        <IconButton
+        <MoveButton
           key={id}
+          id={id}
           icon={id === "toggle" && playing ? Pause : icon}
-          kind={id === "toggle" ? "primary" : "quiet"}
           label={id !== "toggle" ? moves[id].title : playing ? "Pause" : "Play"}
           keys={keys}
           disabled={slider.disabled || moves[id].disabled}
-          onClick={moves[id].run}
         />
       ))}
-      <select aria-label="Speed" value={speed} onChange={(event) => onSpeed(Number(event.target.value))}>
-        {speeds.map((speed) => (
-          <option key={speed} value={speed}>
-            {speed}×
-          </option>
-        ))}
-      </select>
+      <Speed speed={speed} onSpeed={onSpeed} />
       <div className="track">
         <div aria-hidden>{marks}</div>
         <input type="range" min={0} {...slider} />

@@ -2,7 +2,7 @@
 
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from "lucide-react";
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useMemo } from "react";
-import type { Tone } from "../bindings/session";
+import type { Tone } from "../bindings";
 
 interface ButtonProps extends ComponentProps<"button"> {
   kind?: "plain" | "primary" | "quiet" | "danger";

@@ -2,7 +2,7 @@
 
 import { X } from "lucide-react";
 import { create } from "zustand";
-import type { Tone } from "../bindings/session";
+import type { Tone } from "../bindings";
 import { IconButton, Notice } from "./controls";
 
 const useToasts = create<{ text: string; tone: Tone }[]>(() => []);

@@ -2,7 +2,7 @@
 
 import { useSyncExternalStore } from "react";
 import { create } from "zustand";
-import type { ChangeView, PlanView } from "../bindings/session";
+import type { ChangeView, PlanView } from "../bindings";
 import { type Session, useSession } from "./store";
 
 interface Playhead {

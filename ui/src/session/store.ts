@@ -12,10 +12,11 @@ import {
   type Request,
   type SearchProgress,
   type Settings,
+  type ShellEvent,
   type ShownPlan,
   type Update,
   type WorldInfo,
-} from "../bindings/session";
+} from "../bindings";
 import { attempt, messageOf } from "../components/toasts";
 
 export interface Session {
@@ -99,12 +100,26 @@ export function openFiles(files: string[]): Promise<boolean> {
   return result;
 }
 
-async function open(files: string[]): Promise<boolean> {
-  if (files.length === 0 || !(await mayClose())) return false;
+/** A channel for a new workspace's updates. They wait until `adopt` puts that workspace on show. */
+function newWorkspace() {
   const early: Update[] = [];
   const updates: Channel<Update> = new Channel((update) =>
     listening === updates ? apply(update) : early.push(update),
   );
+  function adopt() {
+    release();
+    listening = updates;
+    useNavigation.setState(useNavigation.getInitialState());
+    useSession.setState(({ opened }) => ({ ...closed, opened: opened + 1 }));
+    early.forEach(apply);
+    release();
+  }
+  return { updates, adopt };
+}
+
+async function open(files: string[]): Promise<boolean> {
+  if (files.length === 0 || !(await mayClose())) return false;
+  const { updates, adopt } = newWorkspace();
   try {
     await commands.open(files, updates);
   } catch (thrown) {
@@ -112,13 +127,17 @@ async function open(files: string[]): Promise<boolean> {
     useSession.setState({ unopened: { files, message: messageOf(thrown), diagnostics } });
     return false;
   }
-  release();
-  listening = updates;
-  useNavigation.setState(useNavigation.getInitialState());
-  useSession.setState(({ opened }) => ({ ...closed, opened: opened + 1 }));
-  early.forEach(apply);
-  release();
+  adopt();
   return true;
+}
+
+/** Opens whatever Telos was launched with. */
+export function launch(events: Channel<ShellEvent>): Promise<unknown> {
+  const { updates, adopt } = newWorkspace();
+  return (opening = attempt(commands.launch(events, updates)).then((launched) => {
+    if (launched?.problem) useSession.setState({ unopened: { files: launched.files, ...launched.problem } });
+    else if (launched?.files.length) adopt();
+  }));
 }
 
 export async function closeFiles() {

@@ -13,7 +13,8 @@ use crate::{Answer, Limit, Limits, Mode, Progress, Query, Status, Task};
 #[derive(Default)]
 pub struct Scratch {
     trail: Trail,
-    searches: Searches,
+    /// Made when first needed, and boxed, so that a planner is cheap to make and to move.
+    searches: Option<Box<Searches>>,
 }
 
 /// What a task must allow for, beyond the start that it is compiled from.
@@ -71,7 +72,7 @@ pub(crate) fn solve_within(
     meter: Meter,
     watch: &mut dyn FnMut(Progress<'_>),
 ) -> Result<Answer, Misfit> {
-    let Scratch { trail, searches } = scratch;
+    let (trail, searches) = (&mut scratch.trail, scratch.searches.get_or_insert_default());
     trail.view.reset(task);
     task.pack(start, &mut trail.view, &mut trail.start)
         .filter(|()| task.assumptions.forced == query.forced)

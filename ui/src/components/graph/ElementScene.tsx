@@ -1,9 +1,8 @@
 // A small drawing, where each node is an element that can slide, fade and be found by tests. Only the edges are SVG:
 // WebKit lays out all of an SVG's text again on any change, which takes several frames.
 
-import { Check, Play } from "lucide-react";
 import { memo, useLayoutEffect, useMemo, useRef, useState } from "react";
-import type { Drawing, DrawnEdge, DrawnLabel, DrawnNode } from "../../bindings/session";
+import type { Drawing, DrawnEdge, DrawnLabel, DrawnNode } from "../../bindings";
 import { type Camera, READABLE } from "./camera";
 import { arrowOf, type Box, boxOf, contains, grown, meets, type NodeState, pathOf } from "./geometry";
 
@@ -17,33 +16,27 @@ export interface SceneProps {
 /** Of a drawing with more nodes, only what is near the view is made. */
 const MOST_AT_ONCE = 100;
 
-const icons = { done: <Check />, active: <Play /> };
-
 interface NodeProps {
   node: DrawnNode;
   /** Whether edges come in from above, so that a long badge there would hide their arrows. */
   down: boolean;
-  state?: NodeState | "dropped";
-  selected?: boolean;
+  dropped?: boolean;
 }
 
-const Node = memo(function Node({ node, down, state, selected }: NodeProps) {
+const Node = memo(function Node({ node, down, dropped }: NodeProps) {
   const { x, y, width, height, mark, badge } = node;
-  const live = state !== "dropped";
-  const icon = state === "done" || state === "active" ? icons[state] : mark === "◎" && <i className="target" />;
   return (
     <div
       className={`node ${node.shape}`}
       style={{ transform: `translate(${x}px, ${y}px)`, width, height }}
       title={node.title}
-      data-node={live ? node.id : undefined}
-      data-step={(live && node.step) || undefined}
-      data-change={live ? (node.change ?? undefined) : "dropped"}
+      data-node={dropped ? undefined : node.id}
+      data-step={(!dropped && node.step) || undefined}
+      data-change={dropped ? "dropped" : (node.change ?? undefined)}
       data-tone={node.tone}
-      data-state={state}
-      data-selected={selected || undefined}
+      data-state={dropped ? "dropped" : undefined}
     >
-      {mark && <span className="mark">{icon || mark}</span>}
+      {mark && <span className={mark === "◎" ? "mark target" : "mark"}>{mark !== "◎" && mark}</span>}
       <div className="words">
         <div className="label">{node.label}</div>
         {node.detail && <div className="detail">{node.detail}</div>}
@@ -61,24 +54,19 @@ const Node = memo(function Node({ node, down, state, selected }: NodeProps) {
   );
 });
 
-type EdgeState = NodeState | "selected" | undefined;
-
-const Edge = memo(function Edge({ edge, down, state }: { edge: DrawnEdge; down: boolean; state: EdgeState }) {
-  const path = pathOf(edge, down);
+const Edge = memo(function Edge({ edge, down }: { edge: DrawnEdge; down: boolean }) {
   return (
-    <g className="edge" data-tone={edge.tone} data-state={state}>
-      <path className={edge.dashed ? "line dashed" : "line"} d={path} />
+    <g className="edge" data-tone={edge.tone}>
+      <path className={edge.dashed ? "line dashed" : "line"} d={pathOf(edge, down)} />
       <polygon points={arrowOf(edge, down).join(" ")} />
-      {state === "active" && <path className="pulse" d={path} pathLength={100} />}
     </g>
   );
 });
 
-const Label = memo(function Label({ label, state }: { label: DrawnLabel; state: EdgeState }) {
+const Label = memo(function Label({ label }: { label: DrawnLabel }) {
   return (
     <div
       className="edge-label"
-      data-state={state}
       title={label.title}
       style={{ left: label.x - label.width / 2, top: label.y - 7, width: label.width }}
     >
@@ -86,6 +74,16 @@ const Label = memo(function Label({ label, state }: { label: DrawnLabel; state: 
     </div>
   );
 });
+
+/** Gives each child of `parent` its value of a data attribute, and touches only those that change. */
+function stamp(parent: Element | null, name: string, values: (string | undefined)[]) {
+  let child = parent?.firstElementChild;
+  for (const value of values) {
+    if (value === undefined) child?.removeAttribute(name);
+    else if (child?.getAttribute(name) !== value) child?.setAttribute(name, value);
+    child = child?.nextElementSibling;
+  }
+}
 
 /** The view with a margin, or `null` if it isn't `wanted`. */
 function useVicinity(camera: Camera, wanted: boolean): Box | null {
@@ -103,11 +101,11 @@ function useVicinity(camera: Camera, wanted: boolean): Box | null {
 
 export function ElementScene({ drawing, camera, selected, stateOf }: SceneProps) {
   const vicinity = useVicinity(camera, drawing.nodes.length > MOST_AT_ONCE);
+  const boxed = useMemo(() => drawing.edges.map((edge, index) => ({ edge, index, box: boxOf(edge) })), [drawing]);
   const [nodes, edges] = useMemo(() => {
-    const isNear = (box: Box) => !vicinity || meets(box, vicinity);
-    const numbered = drawing.edges.map((edge, index) => ({ edge, index }));
-    return [drawing.nodes.filter(isNear), numbered.filter(({ edge }) => isNear(boxOf(edge)))];
-  }, [drawing, vicinity]);
+    if (!vicinity) return [drawing.nodes, boxed];
+    return [drawing.nodes.filter((node) => meets(node, vicinity)), boxed.filter(({ box }) => meets(box, vicinity))];
+  }, [drawing, boxed, vicinity]);
   const scene = useRef<HTMLDivElement>(null);
   useLayoutEffect(
     () =>
@@ -123,7 +121,7 @@ export function ElementScene({ drawing, camera, selected, stateOf }: SceneProps)
     const dropped = last.drawing.nodes.filter((node) => node.step && !kept.has(node.id));
     setLast({ drawing, dropped: drawing.nodes.some((node) => node.change) ? dropped : [], count: last.count + 1 });
   }
-  const edgeState = (edge: DrawnEdge): EdgeState => {
+  const edgeState = (edge: DrawnEdge) => {
     const [from, to] = [drawing.nodes[edge.from], drawing.nodes[edge.to]];
     const state = from && stateOf(from);
     if (state === "active") return state;
@@ -131,22 +129,65 @@ export function ElementScene({ drawing, camera, selected, stateOf }: SceneProps)
     return state === "dim" || (to && stateOf(to) === "dim") ? "dim" : state === "done" ? state : undefined;
   };
   const states = edges.map(({ edge }) => edgeState(edge));
+  // States change at each step of playing, so they are written straight to the elements, and React passes these by.
+  const [lines, labels, boxes] = [
+    useRef<SVGGElement>(null),
+    useRef<HTMLDivElement>(null),
+    useRef<HTMLDivElement>(null),
+  ];
+  const { down } = drawing;
+  const layers = useMemo(
+    () => ({
+      lines: (
+        <g ref={lines}>
+          {edges.map(({ edge, index }) => (
+            <Edge key={index} edge={edge} down={down} />
+          ))}
+        </g>
+      ),
+      labels: (
+        <div ref={labels}>{edges.map(({ edge, index }) => edge.label && <Label key={index} label={edge.label} />)}</div>
+      ),
+      boxes: (
+        <div ref={boxes}>
+          {nodes.map((node) => (
+            <Node key={node.id} node={node} down={down} />
+          ))}
+        </div>
+      ),
+    }),
+    [nodes, edges, down, lines, labels, boxes],
+  );
+  useLayoutEffect(() => {
+    stamp(lines.current, "data-state", states);
+    stamp(
+      labels.current,
+      "data-state",
+      states.filter((_, at) => edges[at]?.edge.label),
+    );
+    stamp(boxes.current, "data-state", nodes.map(stateOf));
+    stamp(
+      boxes.current,
+      "data-selected",
+      nodes.map(({ id }) => (id === selected ? "true" : undefined)),
+    );
+  });
+  const pulses = edges.filter((_, at) => states[at] === "active");
   return (
     <div ref={scene} className="scene" aria-hidden>
       <svg>
-        {edges.map(({ edge, index }, at) => (
-          <Edge key={index} edge={edge} down={drawing.down} state={states[at]} />
+        {layers.lines}
+        {pulses.map(({ edge, index }) => (
+          <path key={index} className="pulse" d={pathOf(edge, down)} pathLength={100} />
         ))}
       </svg>
       <div onAnimationEnd={() => setLast({ ...last, dropped: [] })}>
         {last.dropped.map((node) => (
-          <Node key={`${last.count} ${node.id}`} node={node} down={drawing.down} state="dropped" />
+          <Node key={`${last.count} ${node.id}`} node={node} down={down} dropped />
         ))}
       </div>
-      {edges.map(({ edge, index }, at) => edge.label && <Label key={index} label={edge.label} state={states[at]} />)}
-      {nodes.map((node) => (
-        <Node key={node.id} node={node} down={drawing.down} state={stateOf(node)} selected={node.id === selected} />
-      ))}
+      {layers.labels}
+      {layers.boxes}
     </div>
   );
 }

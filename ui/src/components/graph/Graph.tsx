@@ -10,11 +10,11 @@ import {
   useRef,
   useState,
 } from "react";
-import type { Drawing, DrawnNode } from "../../bindings/session";
+import type { Drawing, DrawnNode } from "../../bindings";
 import { Camera, READABLE } from "./camera";
 import { CanvasScene } from "./CanvasScene";
 import { ElementScene } from "./ElementScene";
-import { meets, neighbour, type NodeState } from "./geometry";
+import { grown, meets, neighbour, type NodeState } from "./geometry";
 import "./graph.css";
 import { Minimap } from "./Minimap";
 import { Tools } from "./Tools";
@@ -23,6 +23,8 @@ export type { NodeState };
 
 const MOST_NODES = 400;
 const MOST_EDGES = 1200;
+/** How far from the edge a playing step is kept, in pixels, so that the buttons there never cover it. */
+const CLEARANCE = 50;
 const arrows: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -52,7 +54,7 @@ export function Graph({ name, drawing, selected = null, onSelect, onOpen, stateO
   const { bounds } = drawing;
   const byId = useMemo(() => new Map(drawing.nodes.map((node) => [node.id, node])), [drawing]);
   const current = byId.get(selected ?? "");
-  useFraming(camera, surface, drawing, byId.get(follow ?? selected ?? ""));
+  useFraming(camera, surface, drawing, byId.get(follow ?? selected ?? ""), current ? 0 : CLEARANCE);
 
   useEffect(() => {
     const element = surface.current;
@@ -126,9 +128,15 @@ export function Graph({ name, drawing, selected = null, onSelect, onOpen, stateO
 }
 
 /** Keeps the drawing framed until the user takes over, and keeps one node in view. */
-function useFraming(camera: Camera, surface: { current: HTMLElement | null }, drawing: Drawing, followed?: DrawnNode) {
-  const latest = useRef({ drawing, followed });
-  useLayoutEffect(() => void (latest.current = { drawing, followed }));
+function useFraming(
+  camera: Camera,
+  surface: { current: HTMLElement | null },
+  drawing: Drawing,
+  followed: DrawnNode | undefined,
+  clearance: number,
+) {
+  const latest = useRef({ drawing, followed, clearance });
+  useLayoutEffect(() => void (latest.current = { drawing, followed, clearance }));
   useLayoutEffect(() => {
     const element = surface.current;
     if (!element) return;
@@ -156,8 +164,10 @@ function useFraming(camera: Camera, surface: { current: HTMLElement | null }, dr
   }, [camera, drawing]);
   const followedId = followed?.id;
   useEffect(() => {
-    const { drawing, followed } = latest.current;
-    if (!followed || (camera.shows(followed) && camera.zoom >= READABLE / 2)) return;
+    const { drawing, followed, clearance } = latest.current;
+    if (!followed) return;
+    const shown = camera.shows(drawing.bounds) || camera.shows(grown(followed, clearance / camera.zoom));
+    if (shown && camera.zoom >= READABLE / 2) return;
     camera.glideTo(...camera.centred(followed, drawing.bounds, Math.max(camera.zoom, 0.8)));
   }, [camera, followedId]);
 }

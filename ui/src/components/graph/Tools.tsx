@@ -3,7 +3,7 @@
 import { Download, Maximize, Minus, Plus } from "lucide-react";
 import { memo } from "react";
 import { useCommands } from "../../app/commands";
-import { commands, type Drawing, type GraphFormat } from "../../bindings/session";
+import { commands, type Drawing, type GraphFormat } from "../../bindings";
 import { Button, IconButton } from "../controls";
 import { askSavePath, Dialog, showDialog } from "../Dialog";
 import { attempt, toast } from "../toasts";

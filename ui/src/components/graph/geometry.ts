@@ -1,6 +1,6 @@
 // Boxes and curves of a drawing, shared by the elements and the canvas.
 
-import type { Drawing, DrawnEdge, DrawnNode } from "../../bindings/session";
+import type { Drawing, DrawnEdge, DrawnNode } from "../../bindings";
 
 export interface Box {
   x: number;

@@ -1,7 +1,7 @@
 // Paints part of a drawing on a canvas, with less detail the further out it is.
 
 import { useTheme } from "../../app/theme";
-import type { Drawing, DrawnEdge, DrawnLabel, DrawnNode, Tone } from "../../bindings/session";
+import type { Drawing, DrawnEdge, DrawnLabel, DrawnNode, Tone } from "../../bindings";
 import { READABLE } from "./camera";
 import { arrowOf, type Box, grown, meets, type NodeState, trace } from "./geometry";
 

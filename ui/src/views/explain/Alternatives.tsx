@@ -1,7 +1,7 @@
 // Other plans: the cheapest that really differ, or those that trade one kind of cost against another.
 
 import { useState } from "react";
-import { type Alternatives as Found, commands } from "../../bindings/explaining";
+import { type Alternatives as Found, commands } from "../../bindings";
 import { plural, Split, Tabs } from "../../components";
 import { useSession } from "../../session";
 import { NoPlan } from "./NoPlan";

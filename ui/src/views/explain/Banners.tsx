@@ -1,7 +1,7 @@
 // The lines above the plan: how typed words were read, what speaks against it, and what steers it.
 
 import { MessageSquareText, SlidersHorizontal, X } from "lucide-react";
-import { commands, type WordsReading } from "../../bindings/session";
+import { commands, type WordsReading } from "../../bindings";
 import { attempt, Badge, Button, Notice } from "../../components";
 import { changeRequest, useSession } from "../../session";
 import { RemarkText } from "./Remark";

@@ -3,8 +3,15 @@
 import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { showPlanTab } from "../../app/registry";
-import { commands } from "../../bindings/explaining";
-import type { HazardOutcome, HazardPoint, Hazards as Found, HazardView, PlanView, Tone } from "../../bindings/session";
+import {
+  commands,
+  type HazardOutcome,
+  type HazardPoint,
+  type Hazards as Found,
+  type HazardView,
+  type PlanView,
+  type Tone,
+} from "../../bindings";
 import { Badge, Empty, plural, Section, signed, Prose } from "../../components";
 import { useSelectedStep, useSession } from "../../session";
 import { Clauses } from "../plan/parts";

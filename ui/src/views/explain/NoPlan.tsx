@@ -3,7 +3,7 @@
 import { Ban, CheckCheck, Hourglass, Target } from "lucide-react";
 import { useState } from "react";
 import { runCommand } from "../../app/commands";
-import { type Answer, commands, type Diagnosis } from "../../bindings/session";
+import { type Answer, commands, type Diagnosis } from "../../bindings";
 import { amount, askText, attempt, Badge, Button, Empty, Section, Spinner, Prose } from "../../components";
 import { changeRequest, configure, setGoal, useSession } from "../../session";
 import { Blockers, Unproven } from "./parts";
@@ -168,7 +168,7 @@ export function Remedies({ diagnosis: { why, seeking_fixes, stamp } }: { diagnos
       </Section>
       {why.conflicts.map((conflict, index) => (
         <Section key={index} title={conflict.length > 1 ? "Can’t hold together" : "Can’t be reached"}>
-          <Clauses items={conflict} sign="×" tone="bad" />
+          <Clauses items={conflict} sign="unmet" />
         </Section>
       ))}
       {why.closest && (
@@ -179,7 +179,7 @@ export function Remedies({ diagnosis: { why, seeking_fixes, stamp } }: { diagnos
             <>
               <Clauses items={why.closest.steps.map(({ label }) => label)} />
               <p className="muted">It costs {amount(why.closest.cost)}, and leaves unmet:</p>
-              <Clauses items={why.closest.unmet} sign="×" tone="bad" />
+              <Clauses items={why.closest.unmet} sign="unmet" />
             </>
           )}
         </Section>

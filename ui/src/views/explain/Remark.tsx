@@ -1,7 +1,7 @@
 // What an advisory or a critic says: its reason, its source, what it would need to know, and a better goal.
 
 import { Lightbulb } from "lucide-react";
-import { type Better, commands, type Remark } from "../../bindings/session";
+import { type Better, commands, type Remark } from "../../bindings";
 import { amount, attempt, Button } from "../../components";
 import { changeRequest, setGoal } from "../../session";
 import { Questions, revealOrigin } from "../plan/parts";

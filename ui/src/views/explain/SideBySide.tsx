@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { showPlanTab } from "../../app/registry";
-import type { Outline, StepRow } from "../../bindings/explaining";
+import type { Outline, StepRow } from "../../bindings";
 import { amount, Button, plural, signed } from "../../components";
 import { useSession } from "../../session";
 import { steer } from "./parts";

@@ -4,7 +4,7 @@ import { Ban, CircleHelp, Pin } from "lucide-react";
 import { useState } from "react";
 import { create } from "zustand";
 import { showPlanTab } from "../../app/registry";
-import { type ChainLink, commands, type Drawing, type Trial } from "../../bindings/explaining";
+import { type ChainLink, commands, type Drawing, type Trial } from "../../bindings";
 import { amount, Badge, Button, Empty, Filter, List, Section, signed, Spinner, Split } from "../../components";
 import { useSelectedStep, useSession } from "../../session";
 import { NoPlan } from "./NoPlan";

@@ -3,7 +3,7 @@
 import { Hourglass } from "lucide-react";
 import { type DependencyList, type ReactNode, useState } from "react";
 import { runCommand } from "../../app/commands";
-import type { Blocker, Drawing } from "../../bindings/session";
+import type { Blocker, Drawing } from "../../bindings";
 import { Button, Empty, Graph, type Loaded, Notice, Spinner, useLoad } from "../../components";
 import { changeRequest, useSession } from "../../session";
 import { revealOrigin } from "../plan/parts";

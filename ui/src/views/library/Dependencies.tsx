@@ -2,8 +2,7 @@
 
 import { Network } from "lucide-react";
 import { useCallback, useState } from "react";
-import { commands } from "../../bindings/authoring";
-import type { DrawnNode } from "../../bindings/session";
+import { commands, type DrawnNode } from "../../bindings";
 import { attempt, Button, Empty, Filter, Graph, Notice, plural, Spinner, useLoad } from "../../components";
 import { focusText, select } from "./editing";
 import { nodeOf, useEditing } from "./state";

@@ -3,7 +3,7 @@
 import { EditorView } from "@codemirror/view";
 import { ListTree, PencilLine, SquarePen, Trash2 } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
-import { commands, type FormField, type Item, type Mistake } from "../../bindings/authoring";
+import { commands, type FormField, type Item, type Mistake } from "../../bindings";
 import { attempt, Button, Empty, IconButton, messageOf, oneAtATime, Prose } from "../../components";
 import { findUses, removeItem, rename } from "./actions";
 import { applyFix, loadForm, operate, settle } from "./editing";

@@ -2,8 +2,7 @@
 
 import { useState } from "react";
 import { showView } from "../../app/registry";
-import { commands } from "../../bindings/authoring";
-import { commands as session } from "../../bindings/session";
+import { commands } from "../../bindings";
 import { attempt, Button, Dialog, Field, useLoad } from "../../components";
 import { openFiles } from "../../session";
 import "./library.css";
@@ -12,12 +11,12 @@ export function NewLibrary({ close }: { close: () => void }) {
   const { value: templates = [] } = useLoad(commands.templates, []);
   const [template, setTemplate] = useState("workflow");
   const [name, setName] = useState("library.toml");
-  const { value: located } = useLoad(() => session.locate(name.trim()), [name]);
+  const { value: located } = useLoad(() => commands.locate(name.trim()), [name]);
   async function create() {
-    const files = await commands.newLibrary(template, (await session.locate(name.trim())).path);
+    const files = await commands.newLibrary(template, (await commands.locate(name.trim())).path);
     if (await openFiles(files)) showView("library");
   }
-  const browse = async () => setName((await session.browseSave(located?.path ?? name)) ?? name);
+  const browse = async () => setName((await commands.browseSave(located?.path ?? name)) ?? name);
   return (
     <Dialog
       title="New library"

@@ -2,7 +2,7 @@
 
 import { Plus } from "lucide-react";
 import { useMemo, useState } from "react";
-import type { Item } from "../../bindings/authoring";
+import type { Item } from "../../bindings";
 import { attempt, Button, Filter, List } from "../../components";
 import { addItem, article } from "./actions";
 import { focusText, select } from "./editing";

@@ -4,7 +4,7 @@ import { Check, CircleAlert, FlaskConical, TriangleAlert, X } from "lucide-react
 import { type ReactNode, useState } from "react";
 import { runCommand } from "../../app/commands";
 import { showView } from "../../app/registry";
-import type { Stretch } from "../../bindings/authoring";
+import type { Stretch } from "../../bindings";
 import { Badge, Button, List, Tabs, Prose } from "../../components";
 import { useSession } from "../../session";
 import { applyFix, reveal } from "./editing";

@@ -1,7 +1,7 @@
 // The text of one file, with its tabs, what stands between it and the disk, and the meaning of the name at the cursor.
 
 import { useLayoutEffect, useRef } from "react";
-import type { FileState, Side } from "../../bindings/authoring";
+import type { FileState, Side } from "../../bindings";
 import { attempt, Button, Notice, Tabs } from "../../components";
 import { operate, viewOf } from "./editing";
 import "./editor.css";

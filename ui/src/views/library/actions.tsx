@@ -2,8 +2,7 @@
 
 import { useState } from "react";
 import { showView } from "../../app/registry";
-import { commands, type Cursor, type Item, type Operation } from "../../bindings/authoring";
-import { commands as session } from "../../bindings/session";
+import { commands, type Cursor, type Item, type Operation } from "../../bindings";
 import { askSavePath, askText, confirm, Dialog, Field, showDialog, toast } from "../../components";
 import { useSession } from "../../session";
 import { applyFix, cursor, operate, reveal, select, settle, startEditing, viewOf } from "./editing";
@@ -156,8 +155,8 @@ export async function exportWorld() {
     title: "Save this world as PDDL",
     label: "Folder",
     submit: "Save",
-    initial: (await session.locate("")).path,
+    initial: (await commands.locate("")).path,
     hint: "It gets a domain and a problem, for the goal on show.",
-    use: async (folder) => write((await session.locate(folder)).path),
+    use: async (folder) => write((await commands.locate(folder)).path),
   });
 }

@@ -13,7 +13,7 @@ import {
   type Mistake,
   type Operation,
   type Stretch,
-} from "../../bindings/authoring";
+} from "../../bindings";
 import { attempt, toast, oneAtATime } from "../../components";
 import { beforeClose, useSession } from "../../session";
 import { paint, textExtensions } from "./extensions";
@@ -214,7 +214,8 @@ const followCursor = oneAtATime(async () => {
   const [item, meaning] = await Promise.all([commands.itemAt(at), commands.meaning(at)]);
   useEditing.setState({ meaning });
   // An item that was chosen meanwhile stays chosen.
-  if (wanted?.name === before?.name) wanted = item;
+  if (wanted?.name !== before?.name || (item?.name === wanted?.name && item?.section === wanted?.section)) return;
+  wanted = item;
   await loadForm();
 });
 

@@ -30,7 +30,7 @@ import {
   tooltips,
 } from "@codemirror/view";
 import { styleNonce } from "../../app/theme";
-import { type Colour, commands, type Completions, type Cursor } from "../../bindings/authoring";
+import { type Colour, commands, type Completions, type Cursor } from "../../bindings";
 import { attempt } from "../../components";
 
 const setColours = StateEffect.define<DecorationSet>();

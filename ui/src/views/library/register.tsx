@@ -4,7 +4,7 @@ import { FilePlus } from "lucide-react";
 import { useEffect } from "react";
 import { registerCommands, runCommand } from "../../app/commands";
 import { registerSlot, registerView } from "../../app/registry";
-import { commands } from "../../bindings/authoring";
+import { commands } from "../../bindings";
 import { attempt, Button, lazy, showDialog } from "../../components";
 import { isOpen, useSession } from "../../session";
 import { NewLibrary } from "./NewLibrary";

@@ -1,7 +1,7 @@
 // What the Library view shows. `editing.ts` keeps it up to date.
 
 import { create } from "zustand";
-import type { FileState, Form, Item, Meaning, Mention, Mistake, TestRun } from "../../bindings/authoring";
+import type { FileState, Form, Item, Meaning, Mention, Mistake, TestRun } from "../../bindings";
 
 export type PanelTab = "problems" | "tests" | "uses" | "plan";
 

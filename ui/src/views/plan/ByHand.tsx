@@ -5,7 +5,7 @@ import { useState } from "react";
 import { create } from "zustand";
 import { useCommands } from "../../app/commands";
 import { showPlanTab } from "../../app/registry";
-import { commands, type HandStep } from "../../bindings/session";
+import { commands, type HandStep } from "../../bindings";
 import {
   amount,
   askOpenPath,

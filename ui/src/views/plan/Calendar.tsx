@@ -1,6 +1,6 @@
 // The plan on a calendar: how long each step lasts, what it waits for, and how much slack its deadline leaves.
 
-import type { StepView } from "../../bindings/session";
+import type { StepView } from "../../bindings";
 import { plural } from "../../components";
 import { useSession } from "../../session";
 import { StepRows } from "./StepList";

@@ -2,7 +2,7 @@
 
 import { FileCode2, X } from "lucide-react";
 import { showView, Slot } from "../../app/registry";
-import type { ShownPlan, StepView } from "../../bindings/session";
+import type { ShownPlan, StepView } from "../../bindings";
 import { amount, Badge, IconButton, Pane, plural, Section } from "../../components";
 import { select, usePlayhead, useSelectedStep, useSession } from "../../session";
 import { Remedies } from "../explain/NoPlan";
@@ -71,22 +71,22 @@ function StepDetails({ plan, step, index }: { plan: ShownPlan; step: StepView; i
       </div>
       {step.trigger.length > 0 && (
         <Section title="Trigger">
-          <Clauses items={step.trigger} sign="✓" tone="good" />
+          <Clauses items={step.trigger} sign="met" />
         </Section>
       )}
       {step.needs.length > 0 && (
         <Section title="Needs">
-          <Clauses items={step.needs} sign="✓" tone="good" />
+          <Clauses items={step.needs} sign="met" />
         </Section>
       )}
       {step.effects.length > 0 && (
         <Section title="Effects">
-          <Clauses items={step.effects} sign="→" tone="accent" />
+          <Clauses items={step.effects} sign="effect" />
         </Section>
       )}
       {step.later.length > 0 && (
         <Section title={`Later, on ${step.due}`}>
-          <Clauses items={step.later} sign="→" tone="accent" />
+          <Clauses items={step.later} sign="effect" />
         </Section>
       )}
       <Section title="Changes">
@@ -136,14 +136,13 @@ function Summary({ plan: { view, budget } }: { plan: ShownPlan }) {
       <Section title="Goal">
         <h4 className="subject">{view.goal}</h4>
         {view.steps.length === 0 && <p>It needs no steps from this world.</p>}
-        <Clauses items={view.wants} sign="✓" tone="good" />
-        <Clauses items={view.keeps.map((keep) => `always ${keep}`)} sign="✓" tone="good" />
+        <Clauses items={view.wants} sign="met" />
+        <Clauses items={view.keeps.map((keep) => `always ${keep}`)} sign="met" />
         {view.prefers.map(({ want, worth, met }) => (
           <Clauses
             key={want}
             items={[`${want} (${met ? "worth" : "forgone, for"} ${amount(worth)})`]}
-            sign={met ? "✓" : "×"}
-            tone={met ? "good" : "warn"}
+            sign={met ? "met" : "forgone"}
           />
         ))}
       </Section>

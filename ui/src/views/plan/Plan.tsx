@@ -3,7 +3,7 @@
 import { useCallback, useEffect } from "react";
 import { useCommands } from "../../app/commands";
 import { planTabs, showPlanTab, Slot, useNavigation } from "../../app/registry";
-import type { DrawnNode } from "../../bindings/session";
+import type { DrawnNode } from "../../bindings";
 import { Graph, Split, Tabs } from "../../components";
 import { BEAT, select, usePlayhead, useSession } from "../../session";
 import { World } from "../world/World";

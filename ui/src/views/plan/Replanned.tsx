@@ -2,7 +2,7 @@
 // the plan doesn't move when it has something to say.
 
 import { RefreshCw } from "lucide-react";
-import type { Replan } from "../../bindings/session";
+import type { Replan } from "../../bindings";
 import { amount, signed } from "../../components";
 import { useSession } from "../../session";
 

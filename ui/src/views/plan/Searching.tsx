@@ -1,6 +1,6 @@
 // The inspector's side of the search: the plans that it has found, the lower bound, and its mode and limits.
 
-import type { SearchMode } from "../../bindings/session";
+import type { SearchMode } from "../../bindings";
 import { amount, duration, Section, Spinner } from "../../components";
 import { configure, isSearching, useSession } from "../../session";
 

@@ -2,7 +2,7 @@
 
 import { Check, Play } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ShownPlan, StepView } from "../../bindings/session";
+import type { ShownPlan, StepView } from "../../bindings";
 import { amount, Badge, Empty, List } from "../../components";
 import { select, usePlayhead, useSelectedStep, useSession } from "../../session";
 import { changeText, revealOrigin } from "./parts";

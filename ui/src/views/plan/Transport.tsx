@@ -6,6 +6,8 @@ import { changeText } from "./parts";
 
 const MOST_TICKS = 60;
 
+const setSpeed = (speed: number) => usePlayhead.setState({ speed });
+
 export function Transport() {
   const plan = useSession((session) => session.plan?.view);
   const { at, playing, speed } = usePlayhead();
@@ -42,7 +44,7 @@ export function Transport() {
       moves={moves}
       playing={playing}
       speed={speed}
-      onSpeed={(speed) => usePlayhead.setState({ speed })}
+      onSpeed={setSpeed}
       marks={
         <>
           <span style={{ scale: `${end ? at / end : 0} 1` }} />

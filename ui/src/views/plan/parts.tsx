@@ -1,7 +1,7 @@
 // Small pieces that several panes of the Plan view show.
 
 import { showSource } from "../../app/registry";
-import { type ChangeView, commands, type Question } from "../../bindings/session";
+import { type ChangeView, commands, type Question } from "../../bindings";
 import { attempt } from "../../components";
 import { AskedFact } from "../world/AskedFact";
 
@@ -14,14 +14,16 @@ export function changeText({ fact, after }: ChangeView): string {
   return after === "true" ? fact : after === "false" ? `not ${fact}` : `${fact} = ${after}`;
 }
 
-/** Conditions or effects, each after a sign such as ✓, or else numbered. */
-export function Clauses({ items, sign, tone }: { items: string[]; sign?: string; tone?: string }) {
+const tones = { met: "good", unmet: "bad", forgone: "warn", effect: "accent" };
+
+/** Conditions or effects, each after a sign that the style sheet draws, or else numbered. */
+export function Clauses({ items, sign }: { items: string[]; sign?: keyof typeof tones }) {
   return (
     <ul className="clauses">
       {items.map((item, index) => (
         <li key={index}>
-          <span className="toned" data-tone={tone ?? "plain"} aria-hidden>
-            {sign ?? index + 1}
+          <span className="toned" data-tone={sign ? tones[sign] : "plain"} data-sign={sign} aria-hidden>
+            {!sign && index + 1}
           </span>
           <code>{item}</code>
         </li>

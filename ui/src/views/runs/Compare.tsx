@@ -1,7 +1,7 @@
 // Two runs side by side: how they ended, their steps lined up, and the facts that ended up different.
 
 import { useMemo } from "react";
-import { commands, type Comparison, type RunSummary } from "../../bindings/history";
+import { commands, type Comparison, type RunSummary } from "../../bindings";
 import { List, Notice, useLatest } from "../../components";
 import { useRuns } from "./runs";
 import { factText, runKind, spelt, valueText } from "./words";

@@ -2,7 +2,7 @@
 
 import { GitFork, X } from "lucide-react";
 import { memo } from "react";
-import type { EventDetails, FactKey, Receipt, Scene } from "../../bindings/history";
+import type { EventDetails, FactKey, Receipt, Scene } from "../../bindings";
 import { duration, IconButton, Pane, plural, Section } from "../../components";
 import { type Cursor, placeOf } from "./cursor";
 import { showFork } from "./dialogs";

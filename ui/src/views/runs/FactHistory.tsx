@@ -1,6 +1,6 @@
 // Who changed a fact, when, and through which step.
 
-import { commands, type FactKey, type Moment } from "../../bindings/history";
+import { commands, type FactKey, type Moment } from "../../bindings";
 import { Notice, useLatest } from "../../components";
 import { useRuns } from "./runs";
 import { dateText, valueText } from "./words";

@@ -2,7 +2,7 @@
 
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
-import type { Strategy, TriggerView } from "../../bindings/running";
+import type { Strategy, TriggerView } from "../../bindings";
 import { attempt, Button, Dialog, Field, IconButton, Notice, showDialog } from "../../components";
 import { useSession } from "../../session";
 import { Choice } from "./parts";

@@ -3,7 +3,7 @@
 import { Hand } from "lucide-react";
 import { useState } from "react";
 import { useCommands } from "../../app/commands";
-import type { Asking, QuestionKind, RunAnswer } from "../../bindings/running";
+import type { Asking, QuestionKind, RunAnswer } from "../../bindings";
 import { attempt, Button, Dialog, Field, Notice, showDialog } from "../../components";
 import { CommandLine, Effects, filled } from "./parts";
 import { answer } from "./runs";

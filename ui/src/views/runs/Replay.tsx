@@ -2,8 +2,7 @@
 
 import { useRef, useState } from "react";
 import { useCommands } from "../../app/commands";
-import { commands, type FactKey, type Still } from "../../bindings/history";
-import type { RunEntry } from "../../bindings/running";
+import { commands, type FactKey, type RunEntry, type Still } from "../../bindings";
 import { Notice, Split, Tabs, useLatest } from "../../components";
 import { Compare } from "./Compare";
 import { useCursor } from "./cursor";

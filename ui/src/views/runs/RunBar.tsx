@@ -3,9 +3,7 @@
 import { CircleStop, Columns2, Download, GitFork, Play, SearchCheck, X } from "lucide-react";
 import { useState } from "react";
 import { useCommands } from "../../app/commands";
-import { commands } from "../../bindings/history";
-import { commands as running, type RunEntry } from "../../bindings/running";
-import { commands as session } from "../../bindings/session";
+import { commands, type RunEntry } from "../../bindings";
 import { askText, attempt, Button, IconButton, Notice, plural, useLoad } from "../../components";
 import { useSession } from "../../session";
 import type { Cursor } from "./cursor";
@@ -126,7 +124,7 @@ export function RunBar({ entry, cursor }: { entry: RunEntry; cursor: Cursor }) {
 function Standing({ entry: { live, driven, record } }: { entry: RunEntry }) {
   const { status, reason } = record;
   const saved = useSession((session) => session.library?.saved_version);
-  const { value: review } = useLoad(live && status === "blocked" ? running.reviewTrust : null, [saved, reason]);
+  const { value: review } = useLoad(live && status === "blocked" ? commands.reviewTrust : null, [saved, reason]);
   if (status === "running" && live && !driven) {
     return (
       <Notice banner tone="warn">
@@ -156,7 +154,7 @@ function Recheck({ run, reveal, close }: { run: number; reveal: (event: number) 
   const dismiss = <IconButton icon={X} label="Dismiss" onClick={close} />;
   if (loading) {
     return (
-      <Notice banner actions={<Button onClick={() => void attempt(session.cancel()).then(close)}>Cancel</Button>}>
+      <Notice banner actions={<Button onClick={() => void attempt(commands.cancel()).then(close)}>Cancel</Button>}>
         Replaying against today's library…
       </Notice>
     );

@@ -1,8 +1,7 @@
 // Plays a run back, and moves through it either way.
 
 import { memo } from "react";
-import type { MomentKind, Scene } from "../../bindings/history";
-import type { RunEntry } from "../../bindings/running";
+import type { MomentKind, RunEntry, Scene } from "../../bindings";
 import { amount, Badge, Player } from "../../components";
 import type { Cursor } from "./cursor";
 import { isUnfinished } from "./runs";

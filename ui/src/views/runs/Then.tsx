@@ -2,8 +2,15 @@
 
 import { Check, Play, X } from "lucide-react";
 import { memo, useCallback, useMemo } from "react";
-import { commands, type FactKey, type PlanThen as Plan, type Scene, type SceneStepState } from "../../bindings/history";
-import type { Drawing, DrawnNode } from "../../bindings/session";
+import {
+  commands,
+  type Drawing,
+  type DrawnNode,
+  type FactKey,
+  type PlanThen as Plan,
+  type Scene,
+  type SceneStepState,
+} from "../../bindings";
 import { Empty, Filter, Graph, List, Notice, useLatest, useLoad, usePages } from "../../components";
 import { factText, spelt, valueText } from "./words";
 

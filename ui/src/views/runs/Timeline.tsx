@@ -1,7 +1,7 @@
 // A run's events as a list, with filters. Only the rows in view are put into words.
 
 import { useCommands } from "../../app/commands";
-import { commands, type MomentKind } from "../../bindings/history";
+import { commands, type MomentKind } from "../../bindings";
 import { Button, Empty, List, useLatest, usePages } from "../../components";
 import { type Cursor, placeOf } from "./cursor";
 import { KindIcon } from "./parts";

@@ -1,6 +1,6 @@
 // Shows a library's commands, and asks whether they may run.
 
-import { commands, type TrustReview } from "../../bindings/running";
+import { commands, type TrustReview } from "../../bindings";
 import { attempt, Badge, Button, Dialog, plural, showDialog, toast } from "../../components";
 import { CommandLine } from "./parts";
 

@@ -1,7 +1,7 @@
 // A run's timeline, and where on it the replay stands: paused, playing, or following the newest event.
 
 import { useEffect, useMemo, useRef, useState } from "react";
-import { commands, type MomentKind, type Timeline } from "../../bindings/history";
+import { commands, type MomentKind, type Timeline } from "../../bindings";
 import { BEAT } from "../../session";
 import { useRuns } from "./runs";
 import { useLatest } from "../../components";

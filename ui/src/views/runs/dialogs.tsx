@@ -1,7 +1,7 @@
 // The dialogs that fork a run and export one.
 
 import { useState } from "react";
-import { commands, type RunFormat } from "../../bindings/history";
+import { commands, type RunFormat } from "../../bindings";
 import { askSavePath, attempt, Dialog, showDialog, toast } from "../../components";
 import { Choice, Effects, filled } from "./parts";
 import { showRun } from "./runs";

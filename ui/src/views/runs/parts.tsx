@@ -2,8 +2,7 @@
 
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import type { MomentKind } from "../../bindings/history";
-import type { RunStatus } from "../../bindings/running";
+import type { MomentKind, RunStatus } from "../../bindings";
 import { Badge, Button } from "../../components";
 import "./runs.css";
 import { kinds, statuses } from "./words";

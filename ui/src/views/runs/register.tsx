@@ -1,7 +1,7 @@
 import { Rocket } from "lucide-react";
 import { registerCommands, runCommand } from "../../app/commands";
 import { registerSlot, registerView } from "../../app/registry";
-import { commands as history } from "../../bindings/history";
+import { commands } from "../../bindings";
 import { askOpenPath, Badge, Button, confirm, lazy, plural } from "../../components";
 import { beforeClose, isOpen } from "../../session";
 import { showRun, useRuns } from "./runs";
@@ -32,7 +32,7 @@ function RunButton() {
 async function importRun() {
   const path = await askOpenPath("Import a run");
   if (!path) return;
-  const { run } = await history.importFile(path, null, null);
+  const { run } = await commands.importFile(path, null, null);
   if (run !== null) await showRun(run);
 }
 

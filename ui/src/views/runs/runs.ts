@@ -3,14 +3,7 @@
 import { Channel } from "@tauri-apps/api/core";
 import { create } from "zustand";
 import { showView } from "../../app/registry";
-import {
-  type Asking,
-  commands,
-  type Problem,
-  type RunAnswer,
-  type RunEntry,
-  type RunOptions,
-} from "../../bindings/running";
+import { type Asking, commands, type Problem, type RunAnswer, type RunEntry, type RunOptions } from "../../bindings";
 import { messageOf, toast, oneAtATime } from "../../components";
 import { isOpen, useSession } from "../../session";
 

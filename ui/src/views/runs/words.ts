@@ -14,9 +14,7 @@ import {
   Play,
   Route,
 } from "lucide-react";
-import type { Datum, FactKey, MomentKind } from "../../bindings/history";
-import type { RunEntry, RunStatus, StepName } from "../../bindings/running";
-import type { Tone } from "../../bindings/session";
+import type { Datum, FactKey, MomentKind, RunEntry, RunStatus, StepName, Tone } from "../../bindings";
 
 export const statuses: Record<RunStatus, [Tone, LucideIcon]> = {
   running: ["accent", Play],

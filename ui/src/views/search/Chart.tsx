@@ -1,6 +1,6 @@
 // The estimate h of each recorded node, in the order in which the search reached them.
 
-import type { SearchPoint } from "../../bindings/session";
+import type { SearchPoint } from "../../bindings";
 import { amount, duration, Pane } from "../../components";
 
 interface Props {

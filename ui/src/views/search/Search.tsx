@@ -3,7 +3,7 @@
 import { Network, RotateCw } from "lucide-react";
 import { useEffect, useState } from "react";
 import { runCommand } from "../../app/commands";
-import { commands, type SearchPoint, type SearchTree } from "../../bindings/session";
+import { commands, type SearchPoint, type SearchTree } from "../../bindings";
 import {
   amount,
   attempt,
@@ -130,8 +130,8 @@ function Totals({ points }: { points: SearchPoint[] }) {
           {plural(points.length, "node")}, with {plural(points.filter((point) => point.dead_end).length, "dead end")}.
           {(stats?.expanded ?? 0) > points.length && " They are a sample of the search."}
         </p>
-        <Clauses sign="✓" tone="good" items={["begins the plan"]} />
-        <Clauses sign="×" tone="bad" items={["a dead end"]} />
+        <Clauses sign="met" items={["begins the plan"]} />
+        <Clauses sign="unmet" items={["a dead end"]} />
       </Section>
       <Section title="Reading a node">
         <p className="muted">

@@ -16,7 +16,7 @@ import {
 import { runCommand } from "../../app/commands";
 import { Slot } from "../../app/registry";
 import { placeText } from "../../app/status";
-import { commands } from "../../bindings/session";
+import { commands } from "../../bindings";
 import { attempt, Button, Dialog, Notice, useLoad, Prose } from "../../components";
 import { openFiles, useSession } from "../../session";
 import logo from "../../../../src-tauri/icons/icon.svg";

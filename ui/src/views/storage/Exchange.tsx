@@ -1,8 +1,7 @@
 // Imports a file into the workspace, and exports the workspace as one of AgentSam's contracts.
 
 import { useState } from "react";
-import { commands, type Contract, type Imported } from "../../bindings/history";
-import { commands as session } from "../../bindings/session";
+import { commands, type Contract, type Imported } from "../../bindings";
 import { askSavePath, attempt, Button, Dialog, Field, plural, showDialog, toast } from "../../components";
 
 export function ImportFile({ close }: { close: () => void }) {
@@ -10,10 +9,10 @@ export function ImportFile({ close }: { close: () => void }) {
   const [account, setAccount] = useState("");
   const [repository, setRepository] = useState("");
   async function submit() {
-    const { path } = await session.locate(file.trim());
+    const { path } = await commands.locate(file.trim());
     tell(await commands.importFile(path, account.trim() || null, repository.trim() || null));
   }
-  const browse = () => attempt(session.browseOpen()).then((chosen) => chosen?.[0] && setFile(chosen[0]));
+  const browse = () => attempt(commands.browseOpen()).then((chosen) => chosen?.[0] && setFile(chosen[0]));
   return (
     <Dialog
       title="Import"

@@ -1,7 +1,7 @@
 // The goals on record, each with the states that it may move to.
 
 import { useState } from "react";
-import { commands, type GoalEntry, type GoalStatus } from "../../bindings/history";
+import { commands, type GoalEntry, type GoalStatus } from "../../bindings";
 import { Badge, Button, Dialog, messageOf, Notice, useLoad } from "../../components";
 import { setGoal, useSession } from "../../session";
 

@@ -1,6 +1,6 @@
 // Audits the workspace, and shows the log's head hash or what has been altered.
 
-import { commands } from "../../bindings/history";
+import { commands } from "../../bindings";
 import { Dialog, Field, Notice, Spinner, useLoad } from "../../components";
 
 export function Verify({ close }: { close: () => void }) {

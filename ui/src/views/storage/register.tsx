@@ -1,8 +1,7 @@
 // The commands that look after the workspace's record, and that bring documents in and out.
 
 import { registerCommands } from "../../app/commands";
-import { commands } from "../../bindings/history";
-import { commands as session } from "../../bindings/session";
+import { commands } from "../../bindings";
 import { askText, showDialog, toast } from "../../components";
 import { isOpen } from "../../session";
 
@@ -12,9 +11,9 @@ async function backUp() {
     title: "Back up the workspace",
     label: "Copy to",
     submit: "Back up",
-    initial: (await session.locate(`workspace-${day}.db`)).path,
-    browse: session.browseSave,
-    use: async (typed) => commands.backUpWorkspace((await session.locate(typed)).path),
+    initial: (await commands.locate(`workspace-${day}.db`)).path,
+    browse: commands.browseSave,
+    use: async (typed) => commands.backUpWorkspace((await commands.locate(typed)).path),
   });
   if (copied) toast(`Copied the workspace to ${copied}.`);
 }

@@ -1,6 +1,6 @@
 // A fact that an answer asks for, with its control, wherever the question appears.
 
-import { commands } from "../../bindings/session";
+import { commands } from "../../bindings";
 import { attempt, Button, useLoad } from "../../components";
 import { useSession } from "../../session";
 import { Control } from "./Control";

@@ -1,7 +1,7 @@
 // The control that edits a fact's value: a switch, a menu or a field.
 
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
-import { commands, type Datum, type FactRow } from "../../bindings/session";
+import { commands, type Datum, type FactRow } from "../../bindings";
 import { attempt, messageOf } from "../../components";
 
 const textOf = (value: Datum) => (value.kind === "unknown" ? "" : String(value.value));

@@ -3,7 +3,7 @@
 import { Eraser, History, Radar, RotateCcw } from "lucide-react";
 import { memo } from "react";
 import { showHistory, showSource } from "../../app/registry";
-import { commands, type FactRow } from "../../bindings/session";
+import { commands, type FactRow } from "../../bindings";
 import { attempt, IconButton } from "../../components";
 import { seek, usePlayed } from "../../session";
 import { Control } from "./Control";

@@ -1,7 +1,7 @@
 // Beneath the facts: the library's goals, which world and date are planned in, and what differs from the file.
 
 import { Trash2 } from "lucide-react";
-import { commands, type GoalInfo, type WorldInfo } from "../../bindings/session";
+import { commands, type GoalInfo, type WorldInfo } from "../../bindings";
 import { amount, attempt, Badge, Button, IconButton, plural } from "../../components";
 import { configure, setGoal, useSession } from "../../session";
 import { ValueField } from "./Control";

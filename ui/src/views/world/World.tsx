@@ -4,7 +4,7 @@ import { ChevronDown, ChevronRight, Redo2, Undo2 } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { registerCommands, useCommands } from "../../app/commands";
 import { showView } from "../../app/registry";
-import { commands, type FactGroup } from "../../bindings/session";
+import { commands, type FactGroup } from "../../bindings";
 import {
   amount,
   attempt,

@@ -21,20 +21,19 @@ pub(super) fn chained(previous: &str, json: &str) -> String {
 
 impl View<'_> {
     pub fn events(self, filter: &Filter) -> Result<Vec<Event>> {
-        self.rows.rows(filter)?.iter().map(|row| Ok(serde_json::from_str(&row.json)?)).collect()
+        self.rows.rows(filter)?.iter().map(|row| Ok(Event::from_json(&row.json)?)).collect()
     }
 
     pub fn event(self, seq: Seq) -> Result<Event> {
         let row = self.row(seq)?.ok_or_else(|| StoreError::Missing(format!("event {seq}")))?;
-        Ok(serde_json::from_str(&row.json)?)
+        Ok(Event::from_json(&row.json)?)
     }
 
     /// The events that pass the filter and come after the cursor.
     pub fn list(self, after: Option<&str>, filter: Filter) -> Result<Vec<Listed>> {
         let after = after.map_or(Ok(filter.after), |cursor| self.place(cursor))?;
-        let listed = |row: Row| {
-            Ok(Listed { cursor: self.cursor(&row), event: serde_json::from_str(&row.json)?, hash: row.hash })
-        };
+        let listed =
+            |row: Row| Ok(Listed { cursor: self.cursor(&row), event: Event::from_json(&row.json)?, hash: row.hash });
         self.rows.rows(&Filter { after, ..filter })?.into_iter().map(listed).collect()
     }
 

@@ -17,6 +17,9 @@ use crate::running::library_for;
 use crate::workspace::{Blackboard, Version, Workspace};
 use crate::{Error, Result};
 
+/// Events are read this many at a time, so that their text is never all in memory.
+const PAGE: u32 = 1000;
+
 #[derive(Clone)]
 pub(super) struct Tape {
     pub record: RunRecord,
@@ -73,12 +76,18 @@ impl Tape {
                 Tape::new(record.clone(), base, versions)
             }
         };
-        let (after, branch) = (tape.read_through, Some(record.branch));
-        for event in view.events(&Filter { after, through: Some(through), branch, ..Filter::default() })? {
-            if let Body::LibrarySaved { library, .. } = &event.body {
-                tape.versions.insert(library.clone(), workspace.recorded_version(view, library)?);
+        let page =
+            Filter { through: Some(through), branch: Some(record.branch), limit: Some(PAGE), ..Filter::default() };
+        while let events = view.events(&Filter { after: tape.read_through, ..page.clone() })?
+            && let Some(last) = events.last()
+        {
+            tape.read_through = last.seq;
+            for event in events {
+                if let Body::LibrarySaved { library, .. } = &event.body {
+                    tape.versions.insert(library.clone(), workspace.recorded_version(view, library)?);
+                }
+                tape.push(event);
             }
-            tape.push(event);
         }
         Ok(Arc::new(Tape { record, read_through: through, ..tape }))
     }
