@@ -15,6 +15,8 @@ test("open an example, play it, edit a fact, see the new plan, restart and find 
 
     await app.button("Step forward");
     await app.find("[data-step=analyse][data-state=active]");
+    assert.deepEqual(await app.texts("[data-step][data-state]", "data-step"), ["analyse"]);
+    assert.deepEqual(await app.texts(".edge-label[data-state=active]"), ["analysed"]);
     await app.find("[data-fact=analysed] .played", "false → true");
     await app.button("Play");
     await app.find(".position", "Goal reached");
@@ -207,4 +209,18 @@ test("in a long plan, kept steps stay where they were", () =>
     await app.find("[data-step=long_way][data-change=added]");
     assert.equal(before.length, 299);
     assert.deepEqual((await places()).sort(), before.sort());
+  }));
+
+test("the step that is playing is kept in view, clear of the graph's buttons", () =>
+  withApp(chain(300), async (app) => {
+    await app.find("[data-step=task_0]");
+    await app.verdict();
+    const isClear = `const box = (css) => document.querySelector(css).getBoundingClientRect();
+      const step = box("[data-step][data-state=active]");
+      return step.top >= box(".surface").top && step.bottom <= box(".graph-tools").top`;
+    for (let step = 1; step <= 80; step++) {
+      await app.press(".");
+      await app.find(`[data-playhead="${step}"]`);
+      await until(`step ${step} to be clear`, () => app.script(isClear));
+    }
   }));
