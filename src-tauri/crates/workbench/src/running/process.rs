@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 use std::process::Stdio;
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -113,9 +114,10 @@ pub(super) async fn execute(
 /// Ends every step's command, sensor and critic with its children, and lets no other start. A process calls it just
 /// before it exits, from outside any async runtime.
 pub fn end_commands() {
-    if !EXITING.swap(true, Ordering::Relaxed) {
-        std::mem::forget(ALIVE.blocking_write());
-    }
+    static ENDED: Once = Once::new();
+    EXITING.store(true, Ordering::Relaxed);
+    // A second caller waits for the first.
+    ENDED.call_once(|| std::mem::forget(ALIVE.blocking_write()));
 }
 
 fn spawn(folder: &Path, invocation: &Invocation) -> io::Result<Box<dyn ChildWrapper>> {
