@@ -32,9 +32,8 @@ pub enum ShellEvent {
 }
 
 pub struct Desk {
-    /// The files to open first.
-    pub first: Vec<PathBuf>,
-    head_start: Mutex<Option<Opening>>,
+    /// The files to open first, until the page asks for them.
+    pub head_start: Mutex<Option<Opening>>,
     page: Mutex<Option<Channel<ShellEvent>>>,
     open: Mutex<Option<Arc<Open>>>,
 }
@@ -64,13 +63,8 @@ impl Desk {
     /// Starts to open the files on the command line, or else those that were open when Telos last quit.
     pub fn new(arguments: Vec<PathBuf>) -> Desk {
         let first = if arguments.is_empty() { Recents::load().left_open() } else { arguments };
-        let head_start = Mutex::new((!first.is_empty()).then(|| Opening::start(first.clone())));
-        Desk { first, head_start, page: Mutex::default(), open: Mutex::default() }
-    }
-
-    pub fn opening(&self, files: Vec<PathBuf>) -> Opening {
-        let started = self.head_start.lock().take().filter(|opening| opening.files == files);
-        started.unwrap_or_else(|| Opening::start(files))
+        let head_start = Mutex::new((!first.is_empty()).then(|| Opening::start(first)));
+        Desk { head_start, page: Mutex::default(), open: Mutex::default() }
     }
 
     pub fn listen(&self, page: Channel<ShellEvent>) {

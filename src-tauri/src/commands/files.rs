@@ -11,6 +11,7 @@ use tauri_plugin_dialog::{DialogExt, FilePath};
 use telos_workbench::session::{self, Drawing, Example, GraphFormat, Problem, Recent, Recents, Update};
 
 use crate::desk::{Desk, Reply, ShellEvent, blocking};
+use crate::opening::Opening;
 
 #[derive(Serialize, Type)]
 pub struct Choices {
@@ -18,7 +19,7 @@ pub struct Choices {
     recent: Vec<Recent>,
 }
 
-#[derive(Serialize, Type)]
+#[derive(Default, Serialize, Type)]
 pub struct Launched {
     files: Vec<PathBuf>,
     /// Why they couldn't be opened.
@@ -41,9 +42,8 @@ pub async fn launch(
     updates: Channel<Update>,
 ) -> Reply<Launched> {
     desk.listen(events);
-    let files = desk.first.clone();
-    let problem = if files.is_empty() { None } else { open(desk, window, files.clone(), updates).await.err() };
-    Ok(Launched { files, problem })
+    let Some(opening) = desk.head_start.lock().take() else { return Ok(Launched::default()) };
+    Ok(Launched { files: opening.files.clone(), problem: show(&desk, &window, opening, updates).await.err() })
 }
 
 #[tauri::command]
@@ -62,7 +62,10 @@ pub async fn install_example(id: String) -> Reply<Vec<PathBuf>> {
 #[tauri::command]
 #[specta::specta]
 pub async fn open(desk: State<'_, Desk>, window: Window, files: Vec<PathBuf>, updates: Channel<Update>) -> Reply<()> {
-    let opening = desk.opening(files);
+    show(&desk, &window, Opening::start(files), updates).await
+}
+
+async fn show(desk: &Desk, window: &Window, opening: Opening, updates: Channel<Update>) -> Reply<()> {
     let session = Arc::new(blocking(move || opening.finish(updates)).await?);
     let name = session.workspace().path().file_name().unwrap_or_default().display().to_string();
     window.set_title(&format!("{name} — Telos")).ok();

@@ -37,6 +37,28 @@ fn any_moment_has_its_own_world_plan_and_library() {
 }
 
 #[test]
+fn every_scene_of_a_long_run_has_the_world_that_the_store_has() {
+    let library = r#"facts = { n = 0, odd = false }
+        actions.up = { needs = "not odd", effects = ["n += 1", "odd"] }
+        actions.on = { needs = "odd", effects = ["n += 1", "not odd"] }
+        goals.g.wants = "n == 400""#;
+    let folder = Folder::with(&[("x.toml", library)]);
+    folder.json("facts set x.toml n=50", 0);
+    folder.json("run x.toml", 0);
+    let workspace = Arc::new(Workspace::open(&[folder.path("x.toml")], None).unwrap());
+    let (history, store) = (History::new(&workspace), workspace.store().unwrap());
+    let events = history.timeline(1, 0).unwrap().events;
+    assert!(events.len() > 700);
+    for at in events {
+        let written = store.read(|view| view.board_at(view.run(1)?.branch, at)).unwrap().written;
+        for row in history.scene(1, Some(at), "", 9).unwrap().facts {
+            let value = written.get(&row.fact).map_or("false".to_owned(), Datum::to_string);
+            assert_eq!(row.value.to_string(), value, "{} at {at}", row.fact);
+        }
+    }
+}
+
+#[test]
 fn a_fork_with_a_changed_fact_goes_another_way_and_leaves_the_rest_alone() {
     let folder = van();
     folder.json("run x.toml", 0);

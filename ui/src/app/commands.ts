@@ -31,8 +31,8 @@ export function useCommands(commands: Command[]) {
 }
 
 /** Those of the view on show come first, and so win a shared id or key. */
-export function availableCommands(): Command[] {
-  const all = [...sources].reverse().flatMap((source) => source().filter((command) => command.when?.() ?? true));
+export function availableCommands(wanted: (command: Command) => boolean = () => true): Command[] {
+  const all = [...sources].reverse().flatMap((source) => source().filter((it) => wanted(it) && (it.when?.() ?? true)));
   const seen = new Set<string>();
   return all.filter((command) => !seen.has(command.id) && seen.add(command.id));
 }
@@ -44,7 +44,7 @@ export function run(command: Command | undefined) {
 /** While a dialog is open, only quitting is possible. */
 export function runCommand(id: string) {
   if (id !== "file.quit" && document.querySelector("dialog[open]")) return;
-  run(availableCommands().find((command) => command.id === id));
+  run(availableCommands((command) => command.id === id)[0]);
 }
 
 const drops: { accepts: (path: string) => boolean; use: (path: string) => unknown }[] = [];
@@ -80,7 +80,7 @@ function isTaken(keys: string, target: EventTarget | null): boolean {
 addEventListener("keydown", (event) => {
   const keys = keysOf(event);
   if (event.defaultPrevented || isTaken(keys, event.target) || document.querySelector("dialog[open]")) return;
-  const command = availableCommands().find((command) => command.keys === keys);
+  const [command] = availableCommands((command) => command.keys === keys);
   if (!command) return;
   event.preventDefault();
   run(command);

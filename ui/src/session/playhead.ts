@@ -31,7 +31,8 @@ function go(to: number, playing: boolean) {
 
 export const seek = (to: number) => go(to, false);
 export const stepBy = (steps: number) => seek(usePlayhead.getState().at + steps);
-export const select = (selected: string | null) => usePlayhead.setState({ selected });
+export const select = (selected: string | null) =>
+  usePlayhead.setState((now) => (now.selected === selected ? now : { selected }));
 
 export function togglePlay() {
   const { at, playing } = usePlayhead.getState();

@@ -12,17 +12,14 @@ import {
 } from "react";
 import type { Drawing, DrawnNode } from "../../bindings";
 import { Camera, READABLE } from "./camera";
-import { CanvasScene } from "./CanvasScene";
-import { ElementScene } from "./ElementScene";
 import { grown, meets, neighbour, type NodeState } from "./geometry";
 import "./graph.css";
 import { Minimap } from "./Minimap";
 import { Tools } from "./Tools";
+import { useScene } from "./useScene";
 
 export type { NodeState };
 
-const MOST_NODES = 400;
-const MOST_EDGES = 1200;
 /** How far from the edge a playing step is kept, in pixels, so that the buttons there never cover it. */
 const CLEARANCE = 50;
 const arrows: Record<string, [number, number]> = {
@@ -55,6 +52,7 @@ export function Graph({ name, drawing, selected = null, onSelect, onOpen, stateO
   const byId = useMemo(() => new Map(drawing.nodes.map((node) => [node.id, node])), [drawing]);
   const current = byId.get(selected ?? "");
   useFraming(camera, surface, drawing, byId.get(follow ?? selected ?? ""), current ? 0 : CLEARANCE);
+  const sheet = useScene(camera, { drawing, stateOf, selected: current ? drawing.nodes.indexOf(current) : -1 });
 
   useEffect(() => {
     const element = surface.current;
@@ -98,7 +96,6 @@ export function Graph({ name, drawing, selected = null, onSelect, onOpen, stateO
     else return;
     event.preventDefault();
   }
-  const Scene = drawing.nodes.length > MOST_NODES || drawing.edges.length > MOST_EDGES ? CanvasScene : ElementScene;
   return (
     <div className="graph" data-graph={name} data-nodes={drawing.nodes.length}>
       <div
@@ -116,7 +113,7 @@ export function Graph({ name, drawing, selected = null, onSelect, onOpen, stateO
           if (node) onOpen?.(node);
         }}
       >
-        <Scene drawing={drawing} camera={camera} selected={selected} stateOf={stateOf} />
+        <div key={sheet.className} {...sheet} aria-hidden />
       </div>
       <span className="unseen" aria-live="polite">
         {current?.title}

@@ -2,8 +2,9 @@
 
 import { memo, type PointerEvent, useEffect, useLayoutEffect, useRef } from "react";
 import { useTheme } from "../../app/theme";
+import type { Drawing } from "../../bindings";
+import type { Camera } from "./camera";
 import { token } from "./paint";
-import type { SceneProps } from "./ElementScene";
 
 /** Sizes and clears a canvas, and returns a pen that draws in CSS pixels. */
 function penOf(canvas: HTMLCanvasElement | null, width: number, height: number) {
@@ -16,7 +17,7 @@ function penOf(canvas: HTMLCanvasElement | null, width: number, height: number) 
   return pen;
 }
 
-export const Minimap = memo(function Minimap({ drawing, camera }: Pick<SceneProps, "drawing" | "camera">) {
+export const Minimap = memo(function Minimap({ drawing, camera }: { drawing: Drawing; camera: Camera }) {
   const [map, canvas, lens] = [
     useRef<HTMLDivElement>(null),
     useRef<HTMLCanvasElement>(null),

@@ -11,6 +11,14 @@ export interface Box {
 
 export type NodeState = "done" | "active" | "dim" | "match";
 
+export interface Scene {
+  drawing: Drawing;
+  edgeBoxes: Box[];
+  stateOf: (node: DrawnNode) => NodeState | undefined;
+  /** The index of a node, or -1. */
+  selected: number;
+}
+
 type Pen = Pick<Path2D, "moveTo" | "bezierCurveTo">;
 
 /** Draws an edge as curves that leave and reach each of its points along the flow. */

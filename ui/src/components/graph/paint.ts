@@ -1,19 +1,12 @@
 // Paints part of a drawing on a canvas, with less detail the further out it is.
 
 import { useTheme } from "../../app/theme";
-import type { Drawing, DrawnEdge, DrawnLabel, DrawnNode, Tone } from "../../bindings";
+import type { DrawnEdge, DrawnLabel, DrawnNode, Tone } from "../../bindings";
 import { READABLE } from "./camera";
-import { arrowOf, type Box, grown, meets, type NodeState, trace } from "./geometry";
+import { arrowOf, type Box, grown, meets, type NodeState, type Scene, trace } from "./geometry";
 
 /** Past this many edges in view, they are a haze, and an even sample of them looks the same. */
 const MOST_EDGES = 700;
-
-export interface Scene {
-  drawing: Drawing;
-  edgeBoxes: Box[];
-  stateOf: (node: DrawnNode) => NodeState | undefined;
-  selected: number;
-}
 
 const known = new Map<string, string>();
 

@@ -1,8 +1,8 @@
 // Covers the view with square canvases, each painted once for a scene and a zoom, so that panning only moves them.
 
 import type { Camera } from "./camera";
-import { type Box, grown, meets } from "./geometry";
-import { paint, type Scene, strideOf, within } from "./paint";
+import { type Box, grown, meets, type Scene } from "./geometry";
+import { paint, strideOf, within } from "./paint";
 
 /** The side of a tile, in CSS pixels, give or take rounding to the screen's. */
 const SIDE = 256;

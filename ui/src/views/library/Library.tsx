@@ -29,7 +29,6 @@ export function Library() {
 function Editor() {
   const pddl = useEditing((editing) => editing.pddl);
   const graph = useEditing((editing) => editing.graph);
-  const unsaved = useEditing(({ files }) => files.some((file) => file.unsaved));
   useLibraryCommands();
   useRequestedPlace();
   const middle = (
@@ -43,9 +42,7 @@ function Editor() {
           <Button kind="quiet" icon={Network} aria-pressed={graph} onClick={() => useEditing.setState({ graph: true })}>
             Graph
           </Button>
-          <Button icon={Save} title="Save (Ctrl+S)" disabled={!unsaved} onClick={() => runCommand("file.save")}>
-            Save
-          </Button>
+          <SaveButton />
         </div>
         <div className="fill" hidden={graph}>
           <Text />
@@ -67,6 +64,15 @@ function Editor() {
         </Split>
       )}
     </Split>
+  );
+}
+
+function SaveButton() {
+  const unsaved = useEditing(({ files }) => files.some((file) => file.unsaved));
+  return (
+    <Button icon={Save} title="Save (Ctrl+S)" disabled={!unsaved} onClick={() => runCommand("file.save")}>
+      Save
+    </Button>
   );
 }
 

@@ -52,7 +52,7 @@ pub struct FactDifference {
 impl History {
     pub fn compare(&self, left: RunId, right: RunId) -> Result<Comparison> {
         let (left, right) = (self.tape(left)?, self.tape(right)?);
-        let (ours, theirs) = (self.blackboard_at(&left, left.last())?, self.blackboard_at(&right, right.last())?);
+        let (ours, theirs) = (left.blackboard_at(left.last())?, right.blackboard_at(right.last())?);
         let keys = [&ours, &theirs]
             .into_iter()
             .flat_map(|end| end.all_atoms().into_iter().map(|atom| FactKey::of(&end.library().model, &atom)));

@@ -18,7 +18,7 @@ impl History {
         // Ruling a step out is part of the failure or the rejection before it.
         let rules_out = |event: &&Event| matches!(tape.own(event), Some(RunEvent::StepAvoided { .. }));
         let mut past = tape.events[..count + tape.events[count..].iter().take_while(rules_out).count()].to_vec();
-        let writes = self.blackboard_at(&tape, at)?.writes_of(effects)?;
+        let writes = tape.blackboard_at(at)?.writes_of(effects)?;
         // The fork finds out for itself whether it is blocked or done.
         let settled = past.iter().rposition(|event| !matches!(tape.own(event), Some(RunEvent::Status { .. })));
         past.truncate(settled.map_or(0, |last| last + 1));

@@ -2,6 +2,7 @@
 //! [`History::fork`] ask the planner anything.
 
 mod archive;
+mod boards;
 mod compare;
 mod fact;
 mod fork;

@@ -68,7 +68,7 @@ impl History {
         let tape = self.tape(run)?;
         let index = tape.index(at.unwrap_or(tape.last()))?;
         let event = &tape.events[index];
-        let blackboard = self.blackboard_at(&tape, event.seq)?;
+        let blackboard = tape.blackboard_at(event.seq)?;
         let (mut facts, filter) = (Vec::new(), filter.trim().to_lowercase());
         let matches = |row: &SceneFact| filter.is_empty() || row.fact.to_string().to_lowercase().contains(&filter);
         facts.extend(scene_facts(&blackboard, event).filter(matches).take(most.saturating_add(1)));
@@ -117,11 +117,7 @@ impl History {
         if recorded.steps.len() > MOST_DRAWN {
             return Ok(None);
         }
-        Ok(draw(&tape, &self.blackboard_at(&tape, event)?, index, recorded))
-    }
-
-    pub(super) fn blackboard_at(&self, tape: &Tape, seq: Seq) -> Result<Blackboard> {
-        tape.blackboard(&self.store()?.read(|view| view.board_at(tape.record.branch, seq))?)
+        Ok(draw(&tape, &tape.blackboard_at(event)?, index, recorded))
     }
 }
 

@@ -11,6 +11,7 @@ use telos_control::{
 };
 use telos_lang::Library;
 
+use super::boards::Boards;
 use super::progress::{Progress, Pursuit};
 use super::{History, Moment, MomentKind};
 use crate::running::library_for;
@@ -30,6 +31,7 @@ pub(super) struct Tape {
     /// Every version of the library that was in use, by hash.
     pub versions: BTreeMap<String, Arc<Version>>,
     pub progress: Progress,
+    boards: Boards,
     /// By number: each step's name, and whether it has later effects.
     steps: BTreeMap<u32, (StepName, bool)>,
     /// The indices of the events that start, end or land a step with later effects.
@@ -94,7 +96,8 @@ impl Tape {
 
     pub fn new(record: RunRecord, base: Board, versions: BTreeMap<String, Arc<Version>>) -> Tape {
         let (events, progress, steps, delays) = Default::default();
-        Tape { read_through: record.first - 1, record, base, events, versions, progress, steps, delays }
+        let boards = Boards::new(base.clone());
+        Tape { read_through: record.first - 1, record, base, boards, events, versions, progress, steps, delays }
     }
 
     pub fn push(&mut self, event: Event) {
@@ -111,6 +114,7 @@ impl Tape {
             return;
         }
         self.events.push(event);
+        self.boards.extend(&self.events);
     }
 
     /// The last plan that was made by the event at this index.
@@ -157,6 +161,11 @@ impl Tape {
         let version = self.versions.get(&board.head.library);
         let version = version.ok_or_else(|| Error::usage("the log doesn't say which library this run used"))?;
         Ok(Blackboard::new(Arc::clone(version), board))
+    }
+
+    /// The blackboard just after an event.
+    pub fn blackboard_at(&self, seq: Seq) -> Result<Blackboard> {
+        self.blackboard(&self.boards.after(&self.events[..=self.index(seq)?]))
     }
 
     /// Folds the next event into a blackboard, and follows the library if that changed.

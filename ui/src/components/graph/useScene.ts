@@ -1,0 +1,29 @@
+// Keeps a drawing on show as the camera moves: as elements if it is small, and else on canvases.
+
+import { useLayoutEffect, useMemo, useRef } from "react";
+import { useTheme } from "../../app/theme";
+import type { Camera } from "./camera";
+import { Elements } from "./elements";
+import { boxOf, type Scene } from "./geometry";
+import { Tiles } from "./tiles";
+
+const MOST_NODES = 400;
+const MOST_EDGES = 1200;
+const painters = { scene: Elements, tiles: Tiles };
+
+/** Returns the props of an empty element to draw in. It must be keyed by its class. */
+export function useScene(camera: Camera, { drawing, stateOf, selected }: Omit<Scene, "edgeBoxes">) {
+  const className = drawing.nodes.length > MOST_NODES || drawing.edges.length > MOST_EDGES ? "tiles" : "scene";
+  const ref = useRef<HTMLDivElement>(null);
+  const made = useRef<{ sheet: HTMLElement; painter: Elements | Tiles }>(null);
+  const edgeBoxes = useMemo(() => drawing.edges.map(boxOf), [drawing]);
+  const theme = useTheme();
+  useLayoutEffect(() => {
+    const sheet = ref.current;
+    if (!sheet) return;
+    if (made.current?.sheet !== sheet) made.current = { sheet, painter: new painters[className](sheet) };
+    const [{ painter }, scene] = [made.current, { drawing, edgeBoxes, stateOf, selected }];
+    return camera.watch(() => painter.show(scene, camera));
+  }, [className, drawing, edgeBoxes, camera, selected, stateOf, theme]);
+  return { ref, className };
+}
