@@ -4,78 +4,94 @@ import { type App, withApp } from "../app.mts";
 import { chain } from "../libraries.mts";
 import { ms, percentile, type Row } from "../measure.mts";
 
-const FRAMES = 150;
+/** At the fastest speed, 300 steps take 15 seconds. */
+const SECONDS = { play: 15, pan: 3 };
 
 /**
- * Runs `each` once a frame, with the frame's number in `frame`. Script is that call, every render, and the page's
- * own frame callbacks.
+ * Runs `each` once a frame, with the frame's number in `frame`. Script is that call, the page's own timers and frame
+ * callbacks, and every render.
  */
-async function frames(app: App, each: string) {
-  const { lengths, scripts } = await app.script<{ lengths: number[]; scripts: number[] }>(`return (async () => {
-    const [lengths, scripts, request] = [[], [], requestAnimationFrame];
+async function frames(app: App, each: string, seconds: number) {
+  return app.script<{ lengths: number[]; scripts: number[] }>(`return (async () => {
+    const [lengths, scripts, request, later] = [[], [], requestAnimationFrame, setTimeout];
     let script = 0;
-    window.requestAnimationFrame = (callback) => request((time) => {
+    // React renders in a microtask, which comes before this one.
+    const timed = (callback) => (...args) => {
       const start = performance.now();
-      callback(time);
-      script += performance.now() - start;
-    });
-    // React puts off some renders with a message to itself. Ours, before and after it, time those.
+      callback(...args);
+      queueMicrotask(() => (script += performance.now() - start));
+    };
+    window.requestAnimationFrame = (callback) => request(timed(callback));
+    window.setTimeout = (callback, delay) => later(timed(callback), delay);
+    // It puts off some renders with a message to itself. Ours, before and after it, time those.
     const [{ port1, port2 }, post] = [new MessageChannel(), MessagePort.prototype.postMessage];
     let began;
     port1.onmessage = ({ data }) => (data ? (began = performance.now()) : (script += performance.now() - began));
     MessagePort.prototype.postMessage = function (message) {
       post.call(port2, true), post.call(this, message), post.call(port2, false);
     };
-    for (let frame = 0, last; frame <= ${FRAMES}; frame++) {
+    for (let frame = 0, last, end = performance.now() + ${1000 * seconds}; !(last > end); frame++) {
       await new Promise(request);
-      const start = performance.now();
-      if (last) lengths.push(start - last), scripts.push(script);
-      ${each};
-      await null; await null;
-      [last, script] = [start, performance.now() - start];
+      const now = performance.now();
+      if (last) lengths.push(now - last), scripts.push(script);
+      [last, script] = [now, 0];
+      timed(() => { ${each} })();
     }
-    [window.requestAnimationFrame, MessagePort.prototype.postMessage] = [request, post];
+    [window.requestAnimationFrame, window.setTimeout, MessagePort.prototype.postMessage] = [request, later, post];
     return { lengths, scripts };
   })()`);
-  const mean = lengths.reduce((sum, length) => sum + length) / lengths.length;
-  return { mean, script: percentile(scripts, 95) };
 }
 
-const key = (key: string) => `dispatchEvent(new KeyboardEvent("keydown", { key: ${key} }))`;
-/** A step every third frame is the fastest speed. A short plan starts again at its end. */
-const play = `if (frame % 3 === 0) ${key(`document.querySelector(".position").textContent.startsWith("Goal") ? "Home" : "."`)}`;
-const pan = `document.querySelector(".surface").dispatchEvent(new WheelEvent("wheel", { deltaY: frame % 40 < 20 ? 9 : -9 }))`;
+type Frames = Awaited<ReturnType<typeof frames>>;
 
-const fit = `document.querySelector("[aria-label=Fit]").click(); return new Promise((done) => setTimeout(done, 600))`;
+/** A short plan starts again at its end. */
+async function play(app: App) {
+  await app.choose("[aria-label=Speed]", "16");
+  const press = `document.querySelector(".transport [aria-label=Play]")?.click()`;
+  return frames(app, press, SECONDS.play);
+}
 
-/** Times each of the scripts. Before the one at `fitAt`, it zooms out to fit. */
-async function measure(steps: number, scripts: string[], fitAt = -1) {
-  const results: { mean: number; script: number }[] = [];
+const wheel = `document.querySelector(".surface").dispatchEvent(new WheelEvent("wheel", { deltaY: frame % 40 < 20 ? 9 : -9 }))`;
+const pan = (app: App) => frames(app, wheel, SECONDS.pan);
+
+async function panFitted(app: App) {
+  await app.script(
+    `document.querySelector("[aria-label=Fit]").click(); return new Promise((done) => setTimeout(done, 600))`,
+  );
+  return pan(app);
+}
+
+async function measure(steps: number, ...acts: ((app: App) => Promise<Frames>)[]) {
+  const results: Frames[] = [];
   await withApp({ ...chain(steps), timed: true }, async (app) => {
     await app.verdict();
     await app.find("[data-graph=plan]");
-    for (const script of scripts) {
-      if (results.length === fitAt) await app.script(fit);
-      results.push(await frames(app, script));
-    }
+    for (const act of acts) results.push(await act(app));
   });
   return results;
 }
 
-export default async function (): Promise<Row[]> {
-  const [small, played, panned] = [
-    await measure(10, [play, pan]),
-    await measure(300, [play]),
-    await measure(5000, [pan, pan], 1),
-  ];
-  const row = (what: string, { mean, script } = { mean: NaN, script: NaN }, base = NaN): Row => [
+function row(what: string, large?: Frames, small?: Frames): Row {
+  const meanOf = ({ lengths } = { lengths: [NaN] }) => lengths.reduce((sum, length) => sum + length) / lengths.length;
+  const [mean, base, scripts] = [meanOf(large), meanOf(small), large?.scripts ?? []];
+  const over = `${scripts.filter((script) => script > 3.5).length} of ${scripts.length} frames have 4 ms or more`;
+  const script = `script p95 ${ms(percentile(scripts, 95))}, at most ${ms(Math.max(...scripts))}; ${over}`;
+  return [
     what,
-    `frames ${(mean / base).toFixed(2)}x: ${ms(mean)} against ${ms(base)}; script p95 ${ms(script)}`,
+    `frames ${(mean / base).toFixed(2)}x: ${ms(mean)} against ${ms(base)}; ${script}`,
     "2x of 10 nodes; 4 ms",
   ];
+}
+
+export default async function (): Promise<Row[]> {
+  const [small, played, panned] = [
+    await measure(10, pan, play),
+    await measure(300, play),
+    await measure(5000, pan, panFitted),
+  ];
   return [
-    row("Playing a 300-step plan", played[0], small[0]?.mean),
-    row("Panning a 5,000-node graph", panned[0], small[1]?.mean),
-    row("Panning it, zoomed out to fit", panned[1], small[1]?.mean),
+    row("Playing a 300-step plan", played[0], small[1]),
+    row("Panning a 5,000-node graph", panned[0], small[0]),
+    row("Panning it, zoomed out to fit", panned[1], small[0]),
   ];
 }

@@ -11,37 +11,48 @@ const MOST_AT_ONCE = 100;
 
 type Key = string | number;
 
+/** The items that pass a test, by their key or else their index. */
+function pick<Item>(items: Item[], test: (item: Item, index: number) => boolean, keyOf?: (item: Item) => Key) {
+  const picked = new Map<Key, Item>();
+  items.forEach((item, index) => test(item, index) && picked.set(keyOf?.(item) ?? index, item));
+  return picked;
+}
+
 /** The shapes of one kind. An item keeps its element for as long as its key is shown. */
 class Layer<Item> {
-  private shown = new Map<Key, Shape<Item> & { item?: Item; state?: string | null }>();
+  private made = new Map<Key, Shape<Item> & { item?: Item; state?: string | null; hidden?: boolean }>();
 
   constructor(
     readonly parent: Element,
     private make: () => Shape<Item>,
   ) {}
 
-  show(items: Map<Key, Item>, down: boolean) {
-    for (const [key, { element }] of this.shown) {
-      if (items.has(key)) continue;
-      element.remove();
-      this.shown.delete(key);
-    }
-    for (const [key, item] of items) {
-      const known = this.shown.get(key);
-      if (known?.item === item) continue;
+  /** The others are removed or, with `keep`, hidden until the camera comes back to them. */
+  show(items: Map<Key, Item>, down: boolean, keep = false) {
+    this.made.forEach((shape, key) => {
+      const hidden = !items.has(key);
+      if (hidden && !keep) {
+        shape.element.remove();
+        this.made.delete(key);
+      } else if (hidden !== !!shape.hidden) shape.element.toggleAttribute("hidden", (shape.hidden = hidden));
+    });
+    items.forEach((item, key) => {
+      const known = this.made.get(key);
+      if (known?.item === item) return;
       const shape = known ?? this.make();
       shape.fill(item, down);
-      this.shown.set(key, Object.assign(shape, { item }));
+      this.made.set(key, Object.assign(shape, { item }));
       if (!known) this.parent.append(shape.element);
-    }
+    });
   }
 
   /** A state is words for the style sheet, such as "done selected". */
   mark(stateOf: (item: Item) => string | null) {
-    for (const shape of this.shown.values()) {
-      const state = shape.item ? stateOf(shape.item) : null;
+    this.made.forEach((shape) => {
+      if (!shape.item || shape.hidden) return;
+      const state = stateOf(shape.item);
       if (state !== (shape.state ?? null)) set(shape.element, { "data-state": (shape.state = state) });
-    }
+    });
   }
 }
 
@@ -54,7 +65,7 @@ export class Elements {
   private scene?: Scene;
   /** What has been made: the view with a margin, or with `null`, everything. */
   private area: Box | null = null;
-  private edges: [number, DrawnEdge][] = [];
+  private edges = new Map<Key, DrawnEdge>();
 
   constructor(private sheet: HTMLElement) {
     sheet.append(svg("svg", this.lines.parent, this.pulses.parent), this.dropped);
@@ -70,20 +81,28 @@ export class Elements {
     this.sheet.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
     this.sheet.classList.toggle("far", zoom < READABLE / 2);
     if (isNew && before) this.drop(before.drawing, drawing);
-    if (isNew || moved) this.make(scene, drawing.nodes.length > MOST_AT_ONCE ? grown(view, view.width / 12) : null);
+    if (isNew || moved) this.make(scene, view, !isNew);
     if (scene !== before || moved) this.mark(scene);
   }
 
-  private make({ drawing: { nodes, edges, down }, edgeBoxes }: Scene, area: Box | null) {
+  private make({ drawing: { nodes, edges, down }, edgeBoxes }: Scene, view: Box, keep: boolean) {
+    const area = (this.area = nodes.length > MOST_AT_ONCE ? grown(view, view.width / 12) : null);
     const isNear = (box?: Box) => !area || !box || meets(box, area);
-    this.area = area;
-    this.edges = [...edges.entries()].filter(([index]) => isNear(edgeBoxes[index]));
-    this.lines.show(new Map(this.edges), down);
-    this.labels.show(new Map(this.edges.filter(([, edge]) => edge.label)), down);
-    this.nodes.show(new Map(nodes.filter(isNear).map((node) => [node.id, node])), down);
+    this.edges = pick(edges, (_, index) => isNear(edgeBoxes[index]));
+    this.lines.show(this.edges, down, keep);
+    this.labels.show(
+      pick(edges, ({ label }, index) => !!label && this.edges.has(index)),
+      down,
+      keep,
+    );
+    this.nodes.show(
+      pick(nodes, isNear, (node) => node.id),
+      down,
+      keep,
+    );
   }
 
-  private mark({ drawing: { nodes, down }, stateOf, selected }: Scene) {
+  private mark({ drawing: { nodes, edges, down }, stateOf, selected }: Scene) {
     const stateAt = (index: number) => nodes[index] && stateOf(nodes[index]);
     const edgeState = ({ from, to }: DrawnEdge) => {
       const state = stateAt(from);
@@ -96,7 +115,10 @@ export class Elements {
     this.lines.mark(edgeState);
     this.labels.mark(edgeState);
     this.nodes.mark(nodeState);
-    this.pulses.show(new Map(this.edges.filter(([, { from }]) => stateAt(from) === "active")), down);
+    this.pulses.show(
+      pick(edges, ({ from }, index) => this.edges.has(index) && stateAt(from) === "active"),
+      down,
+    );
   }
 
   /** The steps that a new plan has dropped fade out where they were. */

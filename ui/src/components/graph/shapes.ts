@@ -24,7 +24,8 @@ export function svg(tag: string, ...children: Element[]): SVGElement {
 
 /** Touches only the attributes that change, since each costs a restyle. */
 export function set(element: Element, attributes: Record<string, string | null>) {
-  for (const [name, value] of Object.entries(attributes)) {
+  for (const name in attributes) {
+    const value = attributes[name] ?? null;
     if (element.getAttribute(name) === value) continue;
     if (value === null) element.removeAttribute(name);
     else element.setAttribute(name, value);
