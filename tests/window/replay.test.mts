@@ -126,3 +126,20 @@ test("output with markup and control characters is shown as text, and the World 
     await app.find("dialog .fact-history li", "by run 1");
     assert.equal(await app.script("return document.images.length"), 0);
   }));
+
+const gauges = library(`objects.gauge = ${JSON.stringify(Array.from({ length: 300 }, (_, index) => `g${index}`))}
+facts = { done = false, reading = { of = ["gauge"], start = 0 } }
+actions.go.effects = "done"
+goals.g.wants = "done"
+`);
+
+test("scrolling the world of a moment reaches every fact", () =>
+  withApp(gauges, async (app) => {
+    app.telos("run", "library.toml");
+    await app.click("[data-tab=runs]");
+    await app.find("[data-then=done]");
+    await until("the last fact", async () => {
+      await app.script(`document.querySelector("[aria-label='Facts of that moment']").scrollTop = 1e6`);
+      return (await app.texts("[data-then='reading(g299)']")).length;
+    });
+  }));

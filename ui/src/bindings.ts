@@ -1131,8 +1131,6 @@ export type Scene = {
 	plan: PlanThen | null,
 	/**  Those that this event changed, those that were written before it, and then the rest. */
 	facts: SceneFact[],
-	/**  Whether more facts match than were asked for. */
-	more_facts: boolean,
 	/**  What the event's command printed. */
 	receipt: Receipt | null,
 };

@@ -2,6 +2,7 @@
 
 import { Check, CircleAlert, FlaskConical, TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useShallow } from "zustand/shallow";
 import { runCommand } from "../../app/commands";
 import { showView } from "../../app/registry";
 import type { Stretch } from "../../bindings";
@@ -11,7 +12,9 @@ import { applyFix, reveal } from "./editing";
 import { type PanelTab, useEditing } from "./state";
 
 export function Panel() {
-  const { panel, pddl, mistakes, tests } = useEditing();
+  const { panel, pddl, mistakes, tests } = useEditing(
+    useShallow(({ panel, pddl, mistakes, tests }) => ({ panel, pddl, mistakes, tests })),
+  );
   const steps = useSession((session) => session.plan?.view.steps.length);
   const failing = tests.filter(({ failures }) => failures.length > 0).length;
   const errors = mistakes.some(({ severity }) => severity === "error");
@@ -65,6 +68,11 @@ function Where({ at }: { at: Stretch }) {
   return <span className="where muted">{name ? `${name}:${at.line}` : `line ${at.line}`}</span>;
 }
 
+const signs = {
+  error: <CircleAlert className="toned" data-tone="bad" role="img" aria-label="error" />,
+  warning: <TriangleAlert className="toned" data-tone="warn" role="img" aria-label="warning" />,
+};
+
 export function Problems() {
   const mistakes = useEditing((editing) => editing.mistakes);
   const revision = useEditing((editing) => editing.revision);
@@ -73,15 +81,9 @@ export function Problems() {
       {mistakes.length === 0 && <li className="muted">No problems.</li>}
       {mistakes.slice(0, MOST_LISTED).map((mistake, index) => {
         const { at, severity, message, help, fix } = mistake;
-        const Icon = severity === "error" ? CircleAlert : TriangleAlert;
         return (
           <li key={index} data-severity={severity}>
-            <Icon
-              className="toned"
-              data-tone={severity === "error" ? "bad" : "warn"}
-              role="img"
-              aria-label={severity}
-            />
+            {signs[severity]}
             <button type="button" className="grow" onClick={() => reveal(at)}>
               <Prose>{message}</Prose>{" "}
               {help && (

@@ -3,7 +3,7 @@
 import { useRef, useState } from "react";
 import { useCommands } from "../../app/commands";
 import { commands, type FactKey, type RunEntry, type Still } from "../../bindings";
-import { Notice, Split, Tabs, useLatest } from "../../components";
+import { Notice, Split, Tabs, useLatest, usePages } from "../../components";
 import { Compare } from "./Compare";
 import { useCursor } from "./cursor";
 import { Details, FactDetails } from "./Details";
@@ -13,18 +13,15 @@ import { Scrubber } from "./Scrubber";
 import { LibraryThen, PlanThen, WorldThen } from "./Then";
 import { Timeline } from "./Timeline";
 
-/** The rest are reached through the filter. */
-const MOST_FACTS = 200;
-
 /** A plan's drawing crosses from Rust only when the plan is another. */
-function useStill(run: number, event: number | null, filter: string) {
+function useStill(run: number, event: number | null, filter: string, most: number) {
   const last = useRef<Still>(null);
   async function load(event: number) {
     const [drawn, drawing] = [last.current?.scene.plan?.event ?? null, last.current?.drawing ?? null];
-    const still = await commands.still(run, event, filter, MOST_FACTS, drawn);
+    const still = await commands.still(run, event, filter, most, drawn);
     return (last.current = still.scene.plan?.event === drawn ? { ...still, drawing } : still);
   }
-  return useLatest(event === null ? null : () => load(event), [event, filter]);
+  return useLatest(event === null ? null : () => load(event), [event, filter, most]);
 }
 
 export function Replay({ entry }: { entry: RunEntry }) {
@@ -34,7 +31,9 @@ export function Replay({ entry }: { entry: RunEntry }) {
   const [tab, setTab] = useState<"plan" | "library">("plan");
   const [filter, setFilter] = useState("");
   const [fact, setFact] = useState<FactKey | null>(null);
-  const { value: { scene, details, drawing } = {}, error } = useStill(run, cursor.event, filter);
+  // Facts come as far down as they have been scrolled to.
+  const { to, onRange } = usePages(32);
+  const { value: { scene, details, drawing } = {}, error } = useStill(run, cursor.event, filter, to + 1);
   const tabs = [
     { id: "plan", title: "Plan" },
     { id: "library", title: "Library" },
@@ -86,7 +85,14 @@ export function Replay({ entry }: { entry: RunEntry }) {
               ) : (
                 <Details scene={scene} details={details} />
               )}
-              <WorldThen scene={scene} filter={filter} setFilter={setFilter} fact={fact} setFact={setFact} />
+              <WorldThen
+                scene={scene}
+                filter={filter}
+                setFilter={setFilter}
+                fact={fact}
+                setFact={setFact}
+                onRange={onRange}
+              />
             </Split>
           </Split>
           <Scrubber entry={entry} cursor={cursor} scene={scene} />

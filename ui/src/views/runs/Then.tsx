@@ -107,9 +107,10 @@ interface WorldProps {
   /** The fact whose history is on show. */
   fact: FactKey | null;
   setFact: (fact: FactKey | null) => void;
+  onRange: (first: number, last: number) => void;
 }
 
-export const WorldThen = memo(function WorldThen({ scene, filter, setFilter, fact, setFact }: WorldProps) {
+export const WorldThen = memo(function WorldThen({ scene, filter, setFilter, fact, setFact, onRange }: WorldProps) {
   const facts = scene?.facts ?? [];
   function row(index: number) {
     const found = facts[index];
@@ -143,9 +144,9 @@ export const WorldThen = memo(function WorldThen({ scene, filter, setFilter, fac
           row={row}
           selected={selected}
           onSelect={(index) => setFact(facts[index]?.fact ?? null)}
+          onRange={onRange}
         />
       )}
-      {scene?.more_facts && <p className="muted small then-more">Filter for the rest.</p>}
     </section>
   );
 });

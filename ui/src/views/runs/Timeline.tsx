@@ -1,13 +1,28 @@
 // A run's events as a list, with filters. Only the rows in view are put into words.
 
+import { memo } from "react";
 import { useCommands } from "../../app/commands";
-import { commands, type MomentKind } from "../../bindings";
+import { commands, type Moment, type MomentKind } from "../../bindings";
 import { Button, Empty, List, useLatest, usePages } from "../../components";
 import { type Cursor, placeOf } from "./cursor";
 import { KindIcon } from "./parts";
 import { kinds, spelt, timeText } from "./words";
 
 const filters: MomentKind[] = ["step", "edit", "plan", "approval", "failure"];
+
+const Row = memo(function Row({ event, kind, moment }: { event: number; kind: MomentKind; moment?: Moment }) {
+  const [title, detail] = [spelt(moment?.title ?? ""), spelt(moment?.detail ?? "")];
+  return (
+    <>
+      <span className="event-number muted">{event}</span>
+      <KindIcon kind={kind} />
+      <span className="grow clip" data-moment={kind} title={detail || title}>
+        {title} <span className="event-detail muted">{detail}</span>
+      </span>
+      <span className="muted small">{moment && timeText(moment.at)}</span>
+    </>
+  );
+});
 
 /** It scrolls to the event on show, `follow`, and so doesn't hold up the way there. */
 export function Timeline({ run, cursor, follow = 0 }: { run: number; cursor: Cursor; follow?: number }) {
@@ -30,18 +45,7 @@ export function Timeline({ run, cursor, follow = 0 }: { run: number; cursor: Cur
 
   function row(index: number) {
     const [event = 0, kind = "status"] = [shown.events[index], shown.kinds[index]];
-    const moment = moments?.get(event);
-    const [title, detail] = [spelt(moment?.title ?? ""), spelt(moment?.detail ?? "")];
-    return (
-      <>
-        <span className="event-number muted">{event}</span>
-        <KindIcon kind={kind} />
-        <span className="grow clip" data-moment={kind} title={detail || title}>
-          {title} <span className="event-detail muted">{detail}</span>
-        </span>
-        <span className="muted small">{moment && timeText(moment.at)}</span>
-      </>
-    );
+    return <Row event={event} kind={kind} moment={moments?.get(event)} />;
   }
   return (
     <section className="fill" aria-label="Timeline">

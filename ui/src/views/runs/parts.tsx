@@ -1,5 +1,6 @@
 // Small pieces that several parts of the Runs view show.
 
+import { memo } from "react";
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import type { MomentKind, RunStatus } from "../../bindings";
@@ -17,10 +18,10 @@ export function Status({ status }: { status: RunStatus }) {
   );
 }
 
-export function KindIcon({ kind }: { kind: MomentKind }) {
+export const KindIcon = memo(function KindIcon({ kind }: { kind: MomentKind }) {
   const { tone, icon: Icon } = kinds[kind];
   return <Icon className="toned" data-tone={tone} aria-hidden />;
-}
+});
 
 export function CommandLine({ line }: { line: string }) {
   return (

@@ -52,6 +52,16 @@ fn spare_file(roots: &[PathBuf], folder: &Path) -> PathBuf {
     folder.join(hex::encode(&hash[..16])).with_extension("json")
 }
 
+fn keep_spare(spare: &Path, unsaved: Option<Vec<u8>>) -> Result<()> {
+    let Some(json) = unsaved else {
+        let removed = if spare.exists() { fs::remove_file(spare) } else { Ok(()) };
+        return removed.map_err(Error::file("remove", spare));
+    };
+    let folder = spare.with_file_name("");
+    fs::create_dir_all(&folder).map_err(Error::file("keep unsaved text in", &folder))?;
+    write_file(spare, json)
+}
+
 impl Editor {
     /// Whether unsaved text of these files is waiting in `spares`.
     pub fn has_unsaved(roots: &[PathBuf], spares: &Path) -> bool {
@@ -117,17 +127,16 @@ impl Editor {
                 files.checked = None;
             }
         }
-        files.read(operation == Operation::Refresh);
         let outcome = files.operate(operation);
-        files.read(false);
-        files.watch();
-        let (snapshot, revision) = (Arc::clone(&files.snapshot), Some(files.snapshot.revision));
-        let is_new = std::mem::replace(&mut files.checked, revision) != revision;
-        // The mistakes are looked for while the disk is waited for.
+        let (spare, unsaved) = (files.spare.clone(), files.unsaved());
+        // The library is read and checked while the disk is waited for.
         let (mistakes, spared) = std::thread::scope(|scope| {
-            let checking = is_new.then(|| scope.spawn(|| snapshot.mistakes()));
-            let spared = files.keep_spare();
-            (checking.map(|checking| checking.join().unwrap_or_else(|fault| resume_unwind(fault))), spared)
+            let sparing = scope.spawn(move || keep_spare(&spare, unsaved?));
+            files.read(false);
+            files.watch();
+            let revision = Some(files.snapshot.revision);
+            let is_new = std::mem::replace(&mut files.checked, revision) != revision;
+            (is_new.then(|| files.snapshot.mistakes()), sparing.join().unwrap_or_else(|fault| resume_unwind(fault)))
         });
         files.tell_session();
         let (note, error) = match outcome.and_then(|note| spared.map(|()| note)) {
@@ -169,6 +178,9 @@ impl Files {
     }
 
     fn operate(&mut self, operation: Operation) -> Result<Option<String>> {
+        if operation != Operation::Read {
+            self.read(operation == Operation::Refresh);
+        }
         let snapshot = Arc::clone(&self.snapshot);
         let analysis = snapshot.analysis();
         match operation {
@@ -285,15 +297,10 @@ impl Files {
         }
     }
 
-    fn keep_spare(&self) -> Result<()> {
+    /// The unsaved buffers as JSON, if there are any.
+    fn unsaved(&self) -> Result<Option<Vec<u8>>> {
         let unsaved: BTreeMap<&PathBuf, &Buffer> = self.buffers.iter().filter(|(_, it)| it.is_unsaved()).collect();
-        if unsaved.is_empty() {
-            let removed = if self.spare.exists() { fs::remove_file(&self.spare) } else { Ok(()) };
-            return removed.map_err(Error::file("remove", &self.spare));
-        }
-        let folder = self.spare.with_file_name("");
-        fs::create_dir_all(&folder).map_err(Error::file("keep unsaved text in", &folder))?;
-        write_file(&self.spare, serde_json::to_vec(&unsaved).map_err(Error::usage)?)
+        (!unsaved.is_empty()).then(|| serde_json::to_vec(&unsaved).map_err(Error::usage)).transpose()
     }
 
     fn state(&mut self) -> EditorState {

@@ -29,8 +29,6 @@ pub struct Scene {
     pub plan: Option<PlanThen>,
     /// Those that this event changed, those that were written before it, and then the rest.
     pub facts: Vec<SceneFact>,
-    /// Whether more facts match than were asked for.
-    pub more_facts: bool,
     /// What the event's command printed.
     pub receipt: Option<Receipt>,
 }
@@ -69,11 +67,8 @@ impl History {
         let index = tape.index(at.unwrap_or(tape.last()))?;
         let event = &tape.events[index];
         let blackboard = tape.blackboard_at(event.seq)?;
-        let (mut facts, filter) = (Vec::new(), filter.trim().to_lowercase());
+        let filter = filter.trim().to_lowercase();
         let matches = |row: &SceneFact| filter.is_empty() || row.fact.to_string().to_lowercase().contains(&filter);
-        facts.extend(scene_facts(&blackboard, event).filter(matches).take(most.saturating_add(1)));
-        let more_facts = facts.len() > most;
-        facts.truncate(most);
         Ok(Scene {
             moment: tape.moment(event),
             status: tape.progress.status(index),
@@ -85,8 +80,7 @@ impl History {
                 cost: plan.cost.clone(),
                 stretches: pursuit.stretches(index),
             }),
-            facts,
-            more_facts,
+            facts: scene_facts(&blackboard, event).filter(matches).take(most).collect(),
             receipt: match tape.own(event) {
                 Some(RunEvent::StepFinished(result)) => result.receipt.clone(),
                 Some(RunEvent::StepReported(report)) => report.receipt.clone(),
