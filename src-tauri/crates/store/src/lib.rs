@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use file_id::{FileId, get_file_id};
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use rusqlite::{Connection, TransactionBehavior};
 use telos_control::{Adapter, Reader, Result, Scope, StoreError, Writer};
 
@@ -104,6 +104,8 @@ impl Adapter for Sqlite {
         if writer.total_changes() != before {
             self.checkpointer.get_or_init(|| Checkpointer::start(Arc::clone(&self.writer))).touch();
         }
+        // A busy run would otherwise take the lock again before a waiting edit had woken.
+        MutexGuard::unlock_fair(slot);
         Ok(())
     }
 
