@@ -1,6 +1,8 @@
 //! The desktop shell: one window, its menus, and commands that pass straight through to the workbench.
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+#[cfg(target_os = "linux")]
+mod collector;
 mod commands;
 mod desk;
 #[cfg(debug_assertions)]
@@ -65,10 +67,11 @@ fn run(files: Vec<PathBuf>) -> tauri::Result<()> {
         .build(context)?;
     let handle = app.handle().clone();
     on_signal(move || handle.exit(0));
-    app.run(|app, event| {
-        if let RunEvent::Exit = event {
-            app.state::<Desk>().shut();
-        }
+    app.run(|app, event| match event {
+        #[cfg(target_os = "linux")]
+        RunEvent::Ready => collector::never_put_off(app),
+        RunEvent::Exit => app.state::<Desk>().shut(),
+        _ => {}
     });
     Ok(())
 }

@@ -108,6 +108,21 @@ test("a search stops at its memory limit, and quitting during one ends the proce
     app.telos("verify", "library.toml");
   }));
 
+test("a page that is never idle still frees what it has long held", () =>
+  withApp(priced, async (app) => {
+    await app.verdict();
+    // What outlives one collection, as shown by the end of something brief, is freed only by a full one.
+    await app.script(`
+      const ends = new FinalizationRegistry((tell) => tell());
+      const end = (thing) => new Promise((tell) => ends.register(thing, tell));
+      const churn = () => ((window.litter = Array.from({ length: 4000 }, () => ({}))), requestAnimationFrame(churn));
+      churn();
+      window.held = [{}];
+      const outlive = () => end({}).then(() => end({})).then(() => new Promise((done) => setTimeout(done, 10_000)));
+      outlive().then(() => end(window.held.pop())).then(() => (window.freed = true));`);
+    await until("a full collection", () => app.script("return window.freed"), 90);
+  }));
+
 if (full) {
   test("memory levels off over 10,000 edits", (t) =>
     withApp(priced, async (app) => {
