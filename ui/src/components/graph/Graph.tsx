@@ -59,10 +59,10 @@ export function Graph({ name, drawing, selected = null, onSelect, onOpen, stateO
     // React's wheel listeners are passive, and can't stop the page from zooming.
     const onWheel = (event: WheelEvent) => {
       event.preventDefault();
+      if (!event.ctrlKey && !event.metaKey) return camera.pan(-event.deltaX, -event.deltaY);
       const { left, top } = element?.getBoundingClientRect() ?? new DOMRect();
       const factor = Math.exp(-Math.max(-60, Math.min(60, event.deltaY)) / 250);
-      if (event.ctrlKey || event.metaKey) camera.zoomBy(factor, bounds, event.clientX - left, event.clientY - top);
-      else camera.pan(-event.deltaX, -event.deltaY);
+      camera.zoomBy(factor, bounds, event.clientX - left, event.clientY - top);
     };
     element?.addEventListener("wheel", onWheel, { passive: false });
     return () => element?.removeEventListener("wheel", onWheel);

@@ -1,16 +1,19 @@
 // Covers the view with square canvases, each painted once for a scene and a zoom, so that panning only moves them.
+// Those just beyond the view are painted one a frame, ahead of need.
 
 import type { Camera } from "./camera";
-import { type Box, grown, meets, type Scene } from "./geometry";
+import { type Box, contains, grown, meets, type Scene } from "./geometry";
 import { paint, strideOf, within } from "./paint";
 
 /** The side of a tile, in CSS pixels, give or take rounding to the screen's. */
-const SIDE = 256;
+const SIDE = 128;
 
 export class Tiles {
   /** By column and row, counted from the drawing's origin. */
   private painted = new Map<string, HTMLCanvasElement>();
   private of?: { scene: Scene; zoom: number; ratio: number; stride: number };
+  /** What may show in an area around the view. */
+  private sifted?: { area: Box; nearby: ReturnType<typeof within> };
 
   constructor(private sheet: HTMLElement) {}
 
@@ -24,17 +27,22 @@ export class Tiles {
 
     const drawn = grown(scene.drawing.bounds, 20 / zoom);
     const wanted = new Map<string, Box>();
-    for (let row = Math.floor(-camera.y / side); row * side < camera.height - camera.y; row++)
-      for (let column = Math.floor(-camera.x / side); column * side < camera.width - camera.x; column++) {
+    for (let row = Math.floor(-camera.y / side) - 1; (row - 1) * side < camera.height - camera.y; row++)
+      for (let column = Math.floor(-camera.x / side) - 1; (column - 1) * side < camera.width - camera.x; column++) {
         const part = { x: (column * side) / zoom, y: (row * side) / zoom, width: side / zoom, height: side / zoom };
         if (meets(part, drawn)) wanted.set(`${column} ${row}`, part);
       }
     const spare = [...this.painted].filter(([key]) => !same || !wanted.has(key));
     spare.forEach(([key]) => this.painted.delete(key));
-    let nearby;
-    for (const [key, part] of wanted) {
-      if (this.painted.has(key)) continue;
-      nearby ??= within(scene, grown(camera.view, side / zoom), zoom, stride);
+    const missing = [...wanted].filter(([key]) => !this.painted.has(key));
+    const seen = missing.filter(([, part]) => meets(part, camera.view));
+    const ahead = same && seen.length === 0 ? missing.slice(0, 1) : [];
+    if (!same) this.sifted = undefined;
+    for (const [key, part] of [...seen, ...ahead]) {
+      if (!this.sifted || !contains(this.sifted.area, part)) {
+        const area = grown(camera.view, ((same ? 4 : 1) * side) / zoom);
+        this.sifted = { area, nearby: within(scene, area, zoom, stride) };
+      }
       const [left, top] = [part.x * zoom, part.y * zoom];
       const canvas = spare.pop()?.[1] ?? this.sheet.appendChild(document.createElement("canvas"));
       this.painted.set(key, canvas);
@@ -46,7 +54,7 @@ export class Tiles {
       pen.resetTransform();
       pen.clearRect(0, 0, pixels, pixels);
       pen.setTransform(zoom * ratio, 0, 0, zoom * ratio, -left * ratio, -top * ratio);
-      paint(pen, scene, nearby, part, zoom);
+      paint(pen, scene, this.sifted.nearby, part, zoom);
     }
     spare.forEach(([, canvas]) => canvas.remove());
     // By whole pixels, or the text would blur and the seams would show.

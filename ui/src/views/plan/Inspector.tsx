@@ -151,7 +151,7 @@ function Summary({ plan: { view, budget } }: { plan: ShownPlan }) {
           pairs={[
             ["Total", amount(view.cost)],
             ...costs.map(spent),
-            ["Steps", String(view.steps.length)],
+            ["Steps", amount(view.steps.length)],
             ["Ends on", view.dated && view.ends],
           ]}
         />
