@@ -55,7 +55,9 @@ export function nodeShape(): Shape<DrawnNode> {
       width: `${width}px`,
       height: `${height}px`,
     });
-    write(circle, circle.classList.toggle("target", mark === "◎") ? "" : mark, !mark);
+    const isTarget = mark === "◎";
+    circle.classList.toggle("target", isTarget);
+    write(circle, isTarget ? "" : mark, !mark);
     write(label, node.label);
     write(detail, node.detail);
     write(tag, badge?.text ?? "");

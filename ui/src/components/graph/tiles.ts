@@ -8,12 +8,20 @@ import { paint, strideOf, within } from "./paint";
 /** The side of a tile, in CSS pixels, give or take rounding to the screen's. */
 const SIDE = 128;
 
+/** What the tiles are painted for. */
+interface Painting {
+  scene: Scene;
+  zoom: number;
+  ratio: number;
+  stride: number;
+  /** What may show in an area around the view. */
+  sifted?: { area: Box; nearby: ReturnType<typeof within> };
+}
+
 export class Tiles {
   /** By column and row, counted from the drawing's origin. */
   private painted = new Map<string, HTMLCanvasElement>();
-  private of?: { scene: Scene; zoom: number; ratio: number; stride: number };
-  /** What may show in an area around the view. */
-  private sifted?: { area: Box; nearby: ReturnType<typeof within> };
+  private of?: Painting;
 
   constructor(private sheet: HTMLElement) {}
 
@@ -22,7 +30,7 @@ export class Tiles {
     const pixels = Math.round(SIDE * ratio);
     const side = pixels / ratio;
     const same = this.of?.scene === scene && this.of.zoom === zoom && this.of.ratio === ratio;
-    const { stride } = (this.of =
+    const painting: Painting = (this.of =
       same && this.of ? this.of : { scene, zoom, ratio, stride: strideOf(scene, camera.view) });
 
     const drawn = grown(scene.drawing.bounds, 20 / zoom);
@@ -37,11 +45,10 @@ export class Tiles {
     const missing = [...wanted].filter(([key]) => !this.painted.has(key));
     const seen = missing.filter(([, part]) => meets(part, camera.view));
     const ahead = same && seen.length === 0 ? missing.slice(0, 1) : [];
-    if (!same) this.sifted = undefined;
     for (const [key, part] of [...seen, ...ahead]) {
-      if (!this.sifted || !contains(this.sifted.area, part)) {
+      if (!painting.sifted || !contains(painting.sifted.area, part)) {
         const area = grown(camera.view, ((same ? 4 : 1) * side) / zoom);
-        this.sifted = { area, nearby: within(scene, area, zoom, stride) };
+        painting.sifted = { area, nearby: within(scene, area, zoom, painting.stride) };
       }
       const [left, top] = [part.x * zoom, part.y * zoom];
       const canvas = spare.pop()?.[1] ?? this.sheet.appendChild(document.createElement("canvas"));
@@ -54,7 +61,7 @@ export class Tiles {
       pen.resetTransform();
       pen.clearRect(0, 0, pixels, pixels);
       pen.setTransform(zoom * ratio, 0, 0, zoom * ratio, -left * ratio, -top * ratio);
-      paint(pen, scene, this.sifted.nearby, part, zoom);
+      paint(pen, scene, painting.sifted.nearby, part, zoom);
     }
     spare.forEach(([, canvas]) => canvas.remove());
     // By whole pixels, or the text would blur and the seams would show.
