@@ -46,15 +46,15 @@ impl History {
         let (tape, current) = (self.tape(run)?, self.workspace.version());
         let mut redactor =
             Redactor::new(tape.versions.values().chain([&current]).map(|it| &*it.library.model), include);
-        tape.base.written.iter().for_each(|(fact, value)| redactor.learn(&fact.name, value));
+        tape.base().written.iter().for_each(|(fact, value)| redactor.learn(&fact.name, value));
         tape.events.iter().for_each(|event| redactor.learn_from(event));
         let mut archive = Archive {
             format: FORMAT.to_owned(),
             version: VERSION,
             run,
             left_out: redactor.hidden(),
-            library: tape.base.head.library.clone(),
-            written: tape.base.written.clone().into_iter().map(|(fact, value)| FactValue { fact, value }).collect(),
+            library: tape.base().head.library.clone(),
+            written: tape.base().written.clone().into_iter().map(|(fact, value)| FactValue { fact, value }).collect(),
             libraries: BTreeMap::new(),
             events: tape.events.clone(),
         };

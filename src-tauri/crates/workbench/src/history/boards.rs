@@ -18,6 +18,10 @@ impl Boards {
         Boards { marks: vec![(0, base)], backlog: 0 }
     }
 
+    pub fn base(&self) -> &Board {
+        &self.marks[0].1
+    }
+
     /// Notes the last of `events`. Large boards are marked less often, so that marks take room in proportion to the run.
     pub fn extend(&mut self, events: &[Event]) {
         self.backlog += events.last().map_or(0, |event| 1 + event.changes.len());

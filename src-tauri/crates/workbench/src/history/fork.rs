@@ -27,7 +27,7 @@ impl History {
         }
         let fork = self.workspace.store()?.write(|transaction| {
             let from = Some((tape.record.branch, at));
-            let branch = transaction.fork(person(), from, &tape.base.head.library, tape.base.written.clone())?;
+            let branch = transaction.fork(person(), from, &tape.base().head.library, tape.base().written.clone())?;
             let fork = copy(transaction, branch, run, past)?;
             if !writes.is_empty() {
                 transaction.edit(

@@ -34,8 +34,8 @@ impl History {
         if tape.versions.keys().all(|hash| hash == version.hash()) {
             return Ok(None);
         }
-        let mut then = Track::new(&tape, tape.blackboard(&tape.base)?, 0);
-        let mut today = Track::new(&tape, Blackboard::new(version, &tape.base), 0);
+        let mut then = Track::new(&tape, tape.blackboard(tape.base())?, 0);
+        let mut today = Track::new(&tape, Blackboard::new(version, tape.base()), 0);
         let mut past = Past::default();
         for (index, event) in tape.events.iter().enumerate() {
             let (was, is) = (then.answer(event, &past, query)?, today.answer(event, &past, query)?);

@@ -15,7 +15,7 @@ const MOST_DRAWINGS: usize = 10;
 const MOST_FACTS: usize = 2000;
 
 pub(super) fn page(tape: &Tape, left_out: &[String], include: Include) -> Result<String> {
-    let (record, summary, start) = (&tape.record, compare::summary(tape), tape.blackboard(&tape.base)?);
+    let (record, summary, start) = (&tape.record, compare::summary(tape), tape.blackboard(tape.base())?);
     let title = format!("Run {} of {}", record.id, start.library().model.name);
     let (mut world, mut drawings) = (start.clone(), 0..MOST_DRAWINGS);
     let rows: Vec<Markup> = tape

@@ -24,8 +24,6 @@ const PAGE: u32 = 1000;
 #[derive(Clone)]
 pub(super) struct Tape {
     pub record: RunRecord,
-    /// The branch as the run found it.
-    pub base: Board,
     /// Never empty: the first is `run.started`.
     pub events: Vec<Event>,
     /// Every version of the library that was in use, by hash.
@@ -96,8 +94,13 @@ impl Tape {
 
     pub fn new(record: RunRecord, base: Board, versions: BTreeMap<String, Arc<Version>>) -> Tape {
         let (events, progress, steps, delays) = Default::default();
-        let boards = Boards::new(base.clone());
-        Tape { read_through: record.first - 1, record, base, boards, events, versions, progress, steps, delays }
+        let boards = Boards::new(base);
+        Tape { read_through: record.first - 1, record, boards, events, versions, progress, steps, delays }
+    }
+
+    /// The branch as the run found it.
+    pub fn base(&self) -> &Board {
+        self.boards.base()
     }
 
     pub fn push(&mut self, event: Event) {
