@@ -33,7 +33,7 @@ pub enum ShellEvent {
 
 pub struct Desk {
     /// The files to open first, until the page asks for them.
-    pub head_start: Mutex<Option<Opening>>,
+    head_start: Mutex<Option<Opening>>,
     page: Mutex<Option<Channel<ShellEvent>>>,
     open: Mutex<Option<Arc<Open>>>,
 }
@@ -65,6 +65,12 @@ impl Desk {
         let first = if arguments.is_empty() { Recents::load().left_open() } else { arguments };
         let head_start = Mutex::new((!first.is_empty()).then(|| Opening::start(first)));
         Desk { head_start, page: Mutex::default(), open: Mutex::default() }
+    }
+
+    /// A page that is loaded again goes on with the files of the one before it.
+    pub fn first_opening(&self) -> Option<Opening> {
+        let again = || self.current().map(|open| Opening::start(open.session.workspace().files().to_vec()));
+        self.head_start.lock().take().or_else(again)
     }
 
     pub fn listen(&self, page: Channel<ShellEvent>) {

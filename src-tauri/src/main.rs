@@ -1,8 +1,6 @@
 //! The desktop shell: one window, its menus, and commands that pass straight through to the workbench.
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
-#[cfg(target_os = "linux")]
-mod collector;
 mod commands;
 mod desk;
 #[cfg(debug_assertions)]
@@ -10,6 +8,8 @@ mod development;
 mod graphics;
 mod menu;
 mod opening;
+#[cfg(target_os = "linux")]
+mod webkit;
 mod wire;
 
 use std::path::PathBuf;
@@ -69,7 +69,7 @@ fn run(files: Vec<PathBuf>) -> tauri::Result<()> {
     on_signal(move || handle.exit(0));
     app.run(|app, event| match event {
         #[cfg(target_os = "linux")]
-        RunEvent::Ready => collector::never_put_off(app),
+        RunEvent::Ready => webkit::tend(app),
         RunEvent::Exit => app.state::<Desk>().shut(),
         _ => {}
     });

@@ -32,7 +32,7 @@ pub struct Located {
     exists: bool,
 }
 
-/// Opens the files on the command line, or else those that were open when Telos last quit.
+/// Opens the files that a page starts with.
 #[tauri::command]
 #[specta::specta]
 pub async fn launch(
@@ -42,7 +42,7 @@ pub async fn launch(
     updates: Channel<Update>,
 ) -> Reply<Launched> {
     desk.listen(events);
-    let Some(opening) = desk.head_start.lock().take() else { return Ok(Launched::default()) };
+    let Some(opening) = desk.first_opening() else { return Ok(Launched::default()) };
     Ok(Launched { files: opening.files.clone(), problem: show(&desk, &window, opening, updates).await.err() })
 }
 
