@@ -36,6 +36,10 @@ export class Camera {
   moveTo(x: number, y: number, zoom = this.zoom) {
     cancelAnimationFrame(this.glide);
     [this.x, this.y, this.zoom] = [x, y, zoom];
+    this.notifySoon();
+  }
+
+  notifySoon() {
     this.frame ||= requestAnimationFrame(() => this.notify());
   }
 

@@ -45,6 +45,7 @@ export class Tiles {
     const missing = [...wanted].filter(([key]) => !this.painted.has(key));
     const seen = missing.filter(([, part]) => meets(part, camera.view));
     const ahead = same && seen.length === 0 ? missing.slice(0, 1) : [];
+    if (missing.length > seen.length + ahead.length) camera.notifySoon();
     for (const [key, part] of [...seen, ...ahead]) {
       if (!painting.sifted || !contains(painting.sifted.area, part)) {
         const area = grown(camera.view, ((same ? 4 : 1) * side) / zoom);
