@@ -8,12 +8,13 @@ import { ms, percentile, type Row } from "../measure.mts";
 const SECONDS = { play: 15, pan: 3 };
 
 /**
- * Runs `each` once a frame, with the frame's number in `frame`. Script is that call, the page's own timers and frame
- * callbacks, and every render.
+ * Runs `each` once a frame, with the frame's number in `frame` and the element that matches `css` in `target`. Script is
+ * that call, the page's own timers and frame callbacks, and every render.
  */
-async function frames(app: App, each: string, seconds: number) {
+async function frames(app: App, css: string, each: string, seconds: number) {
   return app.script<{ lengths: number[]; scripts: number[] }>(`return (async () => {
     const [lengths, scripts, request, later] = [[], [], requestAnimationFrame, setTimeout];
+    const target = document.querySelector("${css}");
     let script = 0;
     // React renders in a microtask, which comes before this one.
     const timed = (callback) => (...args) => {
@@ -47,12 +48,12 @@ type Frames = Awaited<ReturnType<typeof frames>>;
 /** A short plan starts again at its end. */
 async function play(app: App) {
   await app.choose("[aria-label=Speed]", "16");
-  const press = `document.querySelector(".transport [aria-label=Play]")?.click()`;
-  return frames(app, press, SECONDS.play);
+  const press = `if (target.ariaLabel === "Play") target.click()`;
+  return frames(app, ".transport [aria-label=Play]", press, SECONDS.play);
 }
 
-const wheel = `document.querySelector(".surface").dispatchEvent(new WheelEvent("wheel", { deltaY: frame % 40 < 20 ? 9 : -9 }))`;
-const pan = (app: App) => frames(app, wheel, SECONDS.pan);
+const wheel = `target.dispatchEvent(new WheelEvent("wheel", { deltaY: frame % 40 < 20 ? 9 : -9 }))`;
+const pan = (app: App) => frames(app, ".surface", wheel, SECONDS.pan);
 
 async function panFitted(app: App) {
   await app.script(
