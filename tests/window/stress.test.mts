@@ -16,26 +16,16 @@ const SECONDS = full ? 60 : 2;
 
 /** Waits until the field, the plan and the file all have this price. */
 async function settlesAt(app: App, price: number) {
-  await app.find(
-    ".verdict:not([data-status=planning])",
-    `cost ${price.toLocaleString("en")} `,
-  );
+  await app.find(".verdict:not([data-status=planning])", `cost ${price.toLocaleString("en")} `);
   await app.find(`[data-fact=price] input[title='${price}']`);
-  assert.match(
-    app.telos("facts", "get", "library.toml"),
-    new RegExp(`price\\W+${price}\\b`),
-  );
+  assert.match(app.telos("facts", "get", "library.toml"), new RegExp(`price\\W+${price}\\b`));
 }
 
 test("after a key is held down on a number, the plan belongs to the last revision", () =>
   withApp(priced, async (app) => {
     await app.click("[data-fact=price] input");
     let price = 1;
-    for (
-      const end = Date.now() + SECONDS * 1000;
-      Date.now() < end;
-      price += 30
-    ) {
+    for (const end = Date.now() + SECONDS * 1000; Date.now() < end; price += 30) {
       await app.press(...Array<string>(30).fill("Up"));
     }
     await settlesAt(app, price);
@@ -51,30 +41,22 @@ test("a plan plays on while a script writes 100 facts a second", () => {
     "[facts]",
     `[facts]\n${gauges.map((name) => `${name} = 0`).join("\n")}`,
   );
-  return withApp(
-    { files: { "library.toml": text ?? "" }, open: ["library.toml"] },
-    async (app) => {
-      await app.choose("[aria-label=Speed]", full ? "0.5" : "16");
-      await app.fill("#fact-filter", "gauge");
-      await app.button("Play");
-      for (let round = 1, start = Date.now(); round <= SECONDS * 10; round++) {
-        const args = [
-          "facts",
-          "set",
-          "library.toml",
-          ...gauges.map((name) => `${name} = ${round}`),
-        ];
-        await promisify(execFile)(join(programs, "telos"), args, {
-          cwd: app.folder,
-          env: app.env,
-        });
-        await sleep(Math.max(0, start + round * 100 - Date.now()));
-      }
-      await app.find(".position", "Goal reached");
-      await app.find(`[data-fact=gauge_9] input[title='${SECONDS * 10}']`);
-      assert.equal(await app.verdict(), "optimal");
-    },
-  );
+  return withApp({ files: { "library.toml": text ?? "" }, open: ["library.toml"] }, async (app) => {
+    await app.choose("[aria-label=Speed]", full ? "0.5" : "16");
+    await app.fill("#fact-filter", "gauge");
+    await app.button("Play");
+    for (let round = 1, start = Date.now(); round <= SECONDS * 10; round++) {
+      const args = ["facts", "set", "library.toml", ...gauges.map((name) => `${name} = ${round}`)];
+      await promisify(execFile)(join(programs, "telos"), args, {
+        cwd: app.folder,
+        env: app.env,
+      });
+      await sleep(Math.max(0, start + round * 100 - Date.now()));
+    }
+    await app.find(".position", "Goal reached");
+    await app.find(`[data-fact=gauge_9] input[title='${SECONDS * 10}']`);
+    assert.equal(await app.verdict(), "optimal");
+  });
 });
 
 test("two windows on one workspace see each other's edits", () =>
@@ -82,10 +64,7 @@ test("two windows on one workspace see each other's edits", () =>
     withApp({ open: [first.path("library.toml")] }, async (second) => {
       await first.fill("[data-fact=price] input", "7\n");
       await second.find(".verdict", "cost 7 ");
-      await Promise.all([
-        first.fill("[data-fact=noise] input", "5\n"),
-        second.fill("[data-fact=price] input", "8\n"),
-      ]);
+      await Promise.all([first.fill("[data-fact=noise] input", "5\n"), second.fill("[data-fact=price] input", "8\n")]);
       await settlesAt(first, 8);
       await second.find("[data-fact=noise] input[title='5']");
       await second.driver.quit();
@@ -98,8 +77,7 @@ test("a library that is half written, renamed or deleted leaves the last plan, m
   withApp(priced, async (app) => {
     const text = app.read("library.toml");
     const harms = [
-      () =>
-        app.write("library.toml", text.slice(0, text.indexOf('"paid"') + 3)),
+      () => app.write("library.toml", text.slice(0, text.indexOf('"paid"') + 3)),
       () => renameSync(app.path("library.toml"), app.path("elsewhere.toml")),
       () => rmSync(app.path("library.toml")),
     ];
@@ -121,11 +99,7 @@ test("a search stops at its memory limit, and quitting during one ends the proce
     await app.choose("[aria-label='Time limit']", "600");
     await app.choose("[aria-label='Memory limit']", "16");
     await app.click("[data-fact=endless] .switch");
-    await until(
-      "the limit",
-      async () => (await app.verdict()) === "limit",
-      120,
-    );
+    await until("the limit", async () => (await app.verdict()) === "limit", 120);
     await app.find("[aria-label=Plan]", "memory");
 
     await app.choose("[aria-label='Memory limit']", "");
@@ -181,11 +155,7 @@ test("a page that is never idle still frees what it has long held", () =>
       window.held = [{}];
       const outlive = () => end({}).then(() => end({})).then(() => new Promise((done) => setTimeout(done, 10_000)));
       outlive().then(() => end(window.held.pop())).then(() => (window.freed = true));`);
-    await until(
-      "a full collection",
-      () => app.script("return window.freed"),
-      90,
-    );
+    await until("a full collection", () => app.script("return window.freed"), 90);
   }));
 
 if (full) {
@@ -207,9 +177,6 @@ if (full) {
       }
       await settlesAt(app, 10_001);
       t.diagnostic(`MB after each 1,000 edits: ${sizes.join(", ")}`);
-      assert.ok(
-        Math.min(...sizes.slice(-3)) < 1.1 * Math.max(...sizes.slice(2, 5)),
-        sizes.join(),
-      );
+      assert.ok(Math.min(...sizes.slice(-3)) < 1.1 * Math.max(...sizes.slice(2, 5)), sizes.join());
     }));
 }
