@@ -173,10 +173,14 @@ if (full) {
             while (planned() === before) await new Promise((resolve) => setTimeout(resolve, 1));
           }
         })()`);
-        if (hundreds % 10 === 0) sizes.push(Math.round(memory(app)));
+        if (hundreds % 10 !== 0) continue;
+        // WebKit trims its cache of line breaks after ten quiet seconds.
+        await sleep(12_000);
+        sizes.push(Math.round(memory(app)));
       }
       await settlesAt(app, 10_001);
       t.diagnostic(`MB after each 1,000 edits: ${sizes.join(", ")}`);
       assert.ok(Math.min(...sizes.slice(-3)) < 1.1 * Math.max(...sizes.slice(2, 5)), sizes.join());
+      assert.ok(Math.min(...sizes.slice(-2)) < 1.02 * Math.max(...sizes.slice(5, 7)), sizes.join());
     }));
 }
