@@ -90,15 +90,17 @@ function apply(update: Update) {
 }
 
 let listening: Channel<Update> | null = null;
-let opening: Promise<unknown> = Promise.resolve();
+let turns: Promise<unknown> = Promise.resolve();
 
-/** Opens a library or a PDDL pair in place of whatever is open, and says whether it could. */
-export function openFiles(files: string[]): Promise<boolean> {
-  // One at a time, so that the page and Rust agree on which was last.
-  const result = opening.then(() => open(files));
-  opening = result.catch(() => undefined);
+/** Workspaces open and close one at a time, so that the page and Rust agree on which was last. */
+function inTurn<T>(work: () => Promise<T>): Promise<T> {
+  const result = turns.then(work);
+  turns = result.catch(() => undefined);
   return result;
 }
+
+/** Opens a library or a PDDL pair in place of whatever is open, and says whether it could. */
+export const openFiles = (files: string[]) => inTurn(() => open(files));
 
 /** A channel for a new workspace's updates. They wait until `adopt` puts that workspace on show. */
 function newWorkspace() {
@@ -132,41 +134,45 @@ async function open(files: string[]): Promise<boolean> {
 }
 
 /** Opens whatever Telos was launched with. */
-export function launch(events: Channel<ShellEvent>): Promise<unknown> {
-  const { updates, adopt } = newWorkspace();
-  return (opening = attempt(commands.launch(events, updates)).then((launched) => {
+export const launch = (events: Channel<ShellEvent>) =>
+  inTurn(async () => {
+    const { updates, adopt } = newWorkspace();
+    const launched = await attempt(commands.launch(events, updates));
     if (launched?.problem) useSession.setState({ unopened: { files: launched.files, ...launched.problem } });
     else if (launched?.files.length) adopt();
-  }));
-}
+  });
 
-export async function closeFiles() {
-  if (!(await mayClose())) return;
-  await commands.close();
-  release();
-  listening = null;
-  useSession.setState(closed);
-}
+/** The page lets go first, so that it offers nothing that Rust can no longer do. */
+export const closeFiles = () =>
+  inTurn(async () => {
+    if (!(await mayClose())) return;
+    release();
+    listening = null;
+    useSession.setState(closed);
+    await commands.close();
+  });
 
-/** The settings as last asked for, while Rust has yet to take them in. */
-let asked: Settings | null = null;
+/** The settings as last asked for, while Rust has yet to take them in, and the workspace that they are for. */
+let asked: { settings: Settings; of: typeof listening } | null = null;
 let configuring: Promise<unknown> = Promise.resolve();
 
+const latestSettings = () => (asked?.of === listening ? asked.settings : useSession.getState().world?.settings);
+
 export function configure(change: Partial<Settings>): Promise<unknown> {
-  const before = asked ?? useSession.getState().world?.settings;
+  const before = latestSettings();
   if (!before) return configuring;
-  const settings = (asked = { ...before, ...change });
+  const own = (asked = { settings: { ...before, ...change }, of: listening });
   configuring = configuring.then(async () => {
-    await attempt(commands.configure(settings));
+    if (own.of === listening) await attempt(commands.configure(own.settings));
     release();
-    if (asked === settings) asked = null;
+    if (asked === own) asked = null;
   });
   return configuring;
 }
 
 /** Changes the goal, the bans, the forced steps or the override. */
 export function changeRequest(change: Partial<Request>): Promise<unknown> {
-  const request = (asked ?? useSession.getState().world?.settings)?.request;
+  const request = latestSettings()?.request;
   return request ? configure({ request: { ...request, ...change } }) : configuring;
 }
 
