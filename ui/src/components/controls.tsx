@@ -103,7 +103,7 @@ export function Field(props: { label: string; hint?: string; error?: string | nu
       {props.children}
       {props.error ? (
         <small className="toned" data-tone="bad" role="alert">
-          {props.error}
+          <Prose>{props.error}</Prose>
         </small>
       ) : (
         props.hint && <small className="muted">{props.hint}</small>

@@ -159,7 +159,7 @@ function Entry({ item, field, mistakes }: { item: Item; field: FormField; mistak
       {input}
       {refusal && (
         <small className="toned" data-tone="bad" role="alert">
-          {refusal}
+          <Prose>{refusal}</Prose>
         </small>
       )}
       <Mistakes mistakes={mistakes} />

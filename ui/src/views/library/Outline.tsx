@@ -68,6 +68,7 @@ export function Outline() {
           </Button>
         )}
       </div>
+      {filter && rows.length === 0 && <p className="muted pad">No item matches.</p>}
       <List
         label="Items"
         count={rows.length}

@@ -2,7 +2,7 @@
 
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { commands, type Datum, type FactRow } from "../../bindings";
-import { attempt, messageOf } from "../../components";
+import { attempt, messageOf, Prose } from "../../components";
 
 const textOf = (value: Datum) => (value.kind === "unknown" ? "" : String(value.value));
 
@@ -148,7 +148,7 @@ export function ValueField({ label, kind, saved, placeholder, save }: FieldProps
       />
       {error && (
         <span className="fact-error" role="alert">
-          {error}
+          <Prose>{error}</Prose>
         </span>
       )}
     </>
