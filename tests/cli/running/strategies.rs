@@ -25,6 +25,14 @@ fn only_the_strategies_that_plan_leave_the_decoy_alone() {
 }
 
 #[test]
+fn a_run_with_no_plan_names_each_root_cause() {
+    let text = "[facts]\na = false\nb = false\n[goals.g]\nwants = [\"a\", \"b\"]\n";
+    let run = Folder::with(&[("x.toml", text)]).json("run x.toml", 1);
+    let causes = "a (no action brings it about); b (no action brings it about)";
+    assert_eq!(run["reason"], format!("no plan reaches g, because of {causes}"));
+}
+
+#[test]
 fn undeclared_output_reroutes_the_run_and_is_shown() {
     let folder = risk_report();
     for strategy in ["goap", "adaptive"] {

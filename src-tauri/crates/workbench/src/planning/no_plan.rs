@@ -52,25 +52,6 @@ impl Solver {
     }
 }
 
-impl NoPlan {
-    /// The root causes on one line, each with the step that it stops.
-    pub fn summary(&self) -> String {
-        let mut lines: Vec<String> = Vec::new();
-        for above in &self.blockers {
-            for root in above.causes.iter().map(|it| &self.blockers[*it as usize]).filter(|it| it.causes.is_empty()) {
-                let step = if above.kind == BlockerKind::Step {
-                    format!("{} is stopped by ", above.label)
-                } else {
-                    String::new()
-                };
-                lines.push(format!("{step}`{}`: {}", root.label, root.detail));
-            }
-        }
-        lines.extend(self.unproven.iter().cloned());
-        lines.join("; ")
-    }
-}
-
 impl Blocker {
     pub(super) fn list(task: &Task, blockers: &[telos_explain::Blocker]) -> Vec<Blocker> {
         let view = |blocker: &telos_explain::Blocker| {

@@ -62,11 +62,12 @@ fn sentence(remark: &Remark) -> String {
 
 fn causes(goal: &str, no_plan: &NoPlan) -> String {
     let roots = no_plan.blockers.iter().skip(1).filter(|blocker| blocker.causes.is_empty());
-    let mut causes: Vec<String> = roots.map(|root| format!("{} {}", root.label, root.detail)).collect();
+    let mut causes: Vec<String> =
+        roots.map(|root| format!("{} ({})", root.label, root.detail.trim_end_matches('.'))).collect();
     if causes.len() > CAUSES_NAMED {
         let more = causes.split_off(CAUSES_NAMED).len();
         causes.push(format!("and {more} more"));
     }
     let verdict = format!("no plan reaches {goal}");
-    if causes.is_empty() { verdict } else { format!("{verdict}: {}", causes.join("; ")) }
+    if causes.is_empty() { verdict } else { format!("{verdict}, because of {}", causes.join("; ")) }
 }
