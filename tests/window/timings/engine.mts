@@ -16,11 +16,13 @@ export default async function (): Promise<Row[]> {
   );
   const folder = mkdtempSync(join(tmpdir(), "telos-"));
   writeFileSync(join(folder, "library.toml"), workflow(12).files?.["library.toml"] ?? "");
-  const commands = [`'${join(programs, "telos")}' plan library.toml`, "true"];
+  // A copy, as installing makes, starts sooner than the file that the linker has just written.
+  writeFileSync(join(folder, "telos"), readFileSync(join(programs, "telos")), { mode: 0o755 });
+  const commands = ["./telos plan library.toml", `'${join(programs, "telos")}' plan library.toml`, "true"];
   const options = ["--shell=none", "--warmup=20", `--runs=${RUNS}`, "--export-json=times.json"];
   execFileSync("hyperfine", [...options, ...commands], { cwd: folder, stdio: "ignore" });
   const { results } = JSON.parse(readFileSync(join(folder, "times.json"), "utf8")) as { results: { median: number }[] };
-  const [plan, empty] = results.map(({ median }) => ms(1000 * median));
+  const [copied, built, empty] = results.map(({ median }) => ms(1000 * median));
   rmSync(folder, { recursive: true });
   return [
     ...[...layouts].map(([, nodes, shape, time]): Row => [
@@ -28,6 +30,10 @@ export default async function (): Promise<Row[]> {
       ms(Number(time)),
       nodes === "500" ? "20 ms" : "300 ms",
     ]),
-    ["`telos plan` on 12 actions, whole process", `median ${plan}; an empty process ${empty}`, "3 ms"],
+    [
+      "`telos plan` on 12 actions, whole process",
+      `median ${copied} copied, ${built} as linked; an empty process ${empty}`,
+      "3 ms",
+    ],
   ];
 }
