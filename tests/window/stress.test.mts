@@ -1,15 +1,16 @@
-// The window under hard use. `npm run stress` runs these for a minute each, and adds the test of memory.
+// The window under hard use. `npm run stress` runs these for a minute each, and adds the two long tests at the end.
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { renameSync, rmSync } from "node:fs";
+import { readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { type App, programs, until, withApp } from "./app.mts";
-import { chain, endless, priced } from "./libraries.mts";
+import { type App, programs, project, until, withApp } from "./app.mts";
+import { chain, endless, example, priced } from "./libraries.mts";
 import { isRunning, memory, pageProcesses } from "./measure.mts";
+import { wander } from "./wander.mts";
 
 const full = process.env.TELOS_STRESS === "full";
 const SECONDS = full ? 60 : 2;
@@ -111,11 +112,36 @@ test("a search stops at its memory limit, and quitting during one ends the proce
     app.telos("verify", "library.toml");
   }));
 
+test("settings that are still on their way when a workspace closes end with it", () =>
+  withApp(priced, async (app) => {
+    await app.verdict();
+    await app.script(`const limit = document.querySelector("[aria-label='Time limit']");
+      for (let turn = 0; turn < 50; turn++) {
+        limit.selectedIndex = 1 + (turn % 2);
+        limit.dispatchEvent(new Event("change", { bubbles: true }));
+      }
+      document.querySelector("[aria-label^=Close]").click()`);
+    await app.click("button", "library.toml");
+    await app.verdict();
+    assert.equal(await app.script(`return document.querySelector("[aria-label='Time limit']").value`), "");
+    assert.deepEqual(await app.texts("[role=alert]"), []);
+  }));
+
 test("a page that is loaded again shows the same workspace, and can edit it", () =>
   withApp(priced, async (app) => {
     await app.fill("[data-fact=price] input", "7\n");
     await settlesAt(app, 7);
+    await app.press("Ctrl+2");
+    await app.click(".cm-content");
+    await app.press("Ctrl+End");
+    await app.type("# unsaved");
+    await app.find(".verdict", "draft");
+    await app.command("Go to the form");
     await app.driver.call("POST", "/refresh");
+    await app.find(".verdict", "draft");
+    await app.press("Ctrl+2");
+    await app.find(".cm-content", "# unsaved");
+    await app.press("Ctrl+1");
     await settlesAt(app, 7);
     await app.fill("[data-fact=price] input", "8\n");
     await settlesAt(app, 8);
@@ -159,6 +185,17 @@ test("a page that is never idle still frees what it has long held", () =>
   }));
 
 if (full) {
+  for (const [index, id] of readdirSync(join(project, "examples")).entries()) {
+    test(`a thousand moves at random, from the ${id} example, meet no fault`, () =>
+      withApp(example(id), async (app) => {
+        await app.verdict();
+        for (let round = 0; round < 5; round++) {
+          const { faults, trail } = await wander(app, 104_729 * (5 * index + round), 200);
+          assert.deepEqual(faults, [], `${faults.join("\n")}\nafter: ${trail.join(" | ")}`);
+        }
+      }));
+  }
+
   test("memory levels off over 10,000 edits", (t) =>
     withApp(priced, async (app) => {
       await app.click("[data-fact=price] input");
