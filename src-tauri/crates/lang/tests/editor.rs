@@ -77,6 +77,24 @@ fn a_form_leaves_comments_order_and_line_ends_alone() {
 }
 
 #[test]
+fn a_form_changes_an_item_only_while_its_lines_can_be_read() {
+    for (right, wrong, broken, sound, line) in [
+        ("start = 3,", "start = \"3,", "fuel", "drive", 5),
+        ("refuelled = false", "refuelled = false[", "refuelled", "fuel", 6),
+        ("\"Uses fuel.\"", "\"Uses fuel.", "drive", "refuelled", 9),
+    ] {
+        let analysis = analyse(&MAIN.replace(right, wrong));
+        let set = |name: &str| {
+            let edit = ItemEdit::Set { item: item(&analysis, name), key: "about".to_owned(), value: "New.".to_owned() };
+            analysis.edit_item(&edit)
+        };
+        assert_eq!(set(broken).unwrap_err(), format!("line {line} is not valid TOML; fix it in the text first"));
+        let after = analysis.after(&set(sound).unwrap());
+        assert!(after.fields(&item(&after, sound)).unwrap().iter().any(|field| field.value == "New."));
+    }
+}
+
+#[test]
 fn whatever_is_typed_in_a_field_stays_that_fields_text() {
     let analysis = analyse(MAIN);
     for value in ["a \"quote\" and a \\", "'''", "x\"\n[actions.evil]\nrun = \"y", "\u{1b}[2J <b>"] {

@@ -92,10 +92,20 @@ fn section(name: &str) -> Result<(&'static [Key], &'static str, &'static str), S
         .ok_or_else(|| format!("a library has no section `{name}`"))
 }
 
-/// The tree, and how many syntax errors the text has.
-pub(super) fn parsed(text: &str, file: u32) -> (Document<'_>, usize) {
+/// The tree, and the text's syntax errors.
+pub(super) fn parsed(text: &str, file: u32) -> (Document<'_>, Report) {
     let mut report = Report::new(vec![Source::new("", text); file as usize + 1], false);
-    (tree::parse(text, file, &mut report), report.errors)
+    (tree::parse(text, file, &mut report), report)
+}
+
+/// Where an item's lines are misread, a key that is added to it may not be found again.
+fn check_readable(text: &str, node: &Node<'_>, syntax: &Report) -> Result<(), String> {
+    let end = end_of(node);
+    let lines = node.span.start as usize..=text[end..].find('\n').map_or(text.len(), |rest| end + rest);
+    match syntax.diagnostics.iter().find(|error| lines.contains(&(error.start as usize))) {
+        Some(error) => Err(format!("line {} is not valid TOML; fix it in the text first", error.line)),
+        None => Ok(()),
+    }
 }
 
 /// The name, the place of the name, and the value of each entry of a section.
@@ -149,12 +159,12 @@ fn shown(text: &str, key: &Key, node: &Node<'_>) -> String {
 /// A number, a date, true, false or a quoted string as it is, and anything else in quotes.
 fn scalar(value: &str) -> String {
     let line = format!("v = {value}");
-    let (document, errors) = parsed(&line, 0);
+    let (document, syntax) = parsed(&line, 0);
     let node =
         document.root.as_table().and_then(|table| table.get("v")).filter(|node| node.span.end as usize == line.len());
     let plain = node
         .is_some_and(|node| matches!(node.data, Data::Number(_) | Data::Bool(_) | Data::Date(_) | Data::String(..)));
-    if plain && errors == 0 { value.to_owned() } else { quoted(value) }
+    if plain && syntax.errors == 0 { value.to_owned() } else { quoted(value) }
 }
 
 fn lines(value: &str) -> Vec<&str> {
@@ -273,7 +283,7 @@ impl Analysis {
     pub fn edit_item(&self, edit: &ItemEdit) -> Result<Vec<Edit>, String> {
         let file = if let ItemEdit::Set { item, .. } | ItemEdit::Remove { item } = edit { item.file } else { 0 };
         let text = self.source_of(file)?;
-        let (document, errors) = parsed(text, file);
+        let (document, syntax) = parsed(text, file);
         let mut splicer = Splicer { text, file, edits: Vec::new() };
         match edit {
             ItemEdit::Add { section, name } => {
@@ -281,7 +291,9 @@ impl Analysis {
                 add(&mut splicer, &document.root, section, name)?;
             }
             ItemEdit::Set { item, key, value } => {
-                set(&mut splicer, find(&document.root, item)?, item, key, value.trim())?
+                let node = find(&document.root, item)?;
+                check_readable(text, node, &syntax)?;
+                set(&mut splicer, node, item, key, value.trim())?;
             }
             ItemEdit::Remove { item } => {
                 let node = find(&document.root, item)?;
@@ -291,7 +303,7 @@ impl Analysis {
                 }
             }
         }
-        if parsed(&edited(text, file, &splicer.edits), file).1 > errors {
+        if parsed(&edited(text, file, &splicer.edits), file).1.errors > syntax.errors {
             return Err("that would not be valid TOML; finish it, or make the change in the text".to_owned());
         }
         Ok(splicer.edits)
