@@ -73,7 +73,7 @@ export function Blockers({
 }) {
   const [selected, setSelected] = useState<string | null>(null);
   const roots = blockers.filter(({ causes, kind }) => causes.length === 0 && kind !== "goal");
-  const shown = (selected !== null && blockers[Number(selected)]) || roots[0];
+  const shown = (selected !== null && blockers[Number(selected)]) || roots.at(-1);
   return (
     <>
       <Notice banner tone="bad">

@@ -47,7 +47,7 @@ pub struct Blocker {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Diagnosis {
     pub conflicts: Conflicts,
-    /// The first is the goal.
+    /// The first is the goal. Root causes come in reverse: the last is that of the first condition, by its nearest route.
     pub blockers: Vec<Blocker>,
 }
 

@@ -61,7 +61,7 @@ fn sentence(remark: &Remark) -> String {
 }
 
 fn causes(goal: &str, no_plan: &NoPlan) -> String {
-    let roots = no_plan.blockers.iter().skip(1).filter(|blocker| blocker.causes.is_empty());
+    let roots = no_plan.blockers.iter().skip(1).rev().filter(|blocker| blocker.causes.is_empty());
     let mut causes: Vec<String> =
         roots.map(|root| format!("{} ({})", root.label, root.detail.trim_end_matches('.'))).collect();
     if causes.len() > CAUSES_NAMED {
