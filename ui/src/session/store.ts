@@ -153,7 +153,7 @@ export const closeFiles = () =>
   });
 
 /** The settings as last asked for, while Rust has yet to take them in, and the workspace that they are for. */
-let asked: { settings: Settings; of: typeof listening } | null = null;
+let asked: { settings: Settings; of: Channel<Update> | null } | null = null;
 let configuring: Promise<unknown> = Promise.resolve();
 
 const latestSettings = () => (asked?.of === listening ? asked.settings : useSession.getState().world?.settings);
