@@ -23,10 +23,15 @@ ${rest}
 
 const byKeys = (app: App) => app.press("Ctrl+q").catch(() => undefined);
 
-/** Waits for the command, quits, and checks that no process is left. */
-async function endsAll(app: App, quit: (app: App) => unknown) {
+async function commandAndChild(app: App) {
   const pids = (await until("the command", () => app.read("pids"))).trim().split(" ").map(Number);
   assert.ok(pids.every(isRunning));
+  return pids;
+}
+
+/** Waits for the command, quits, and checks that no process is left. */
+async function endsAll(app: App, quit: (app: App) => unknown) {
+  const pids = await commandAndChild(app);
   const { pid } = app.process;
   await quit(app);
   await until("the window's process to end", () => !isRunning(pid));
@@ -68,6 +73,15 @@ for (const [way, quit] of Object.entries(ways)) {
       await isInDoubt(app);
     }));
 }
+
+test("a page that is loaded again ends a step's command, and leaves its run to be resumed", () =>
+  withApp(making({ action: `run = ${stubborn}` }), async (app) => {
+    await runLive(app);
+    const pids = await commandAndChild(app);
+    await app.driver.call("POST", "/refresh");
+    await until("the command and its child to end", () => !pids.some(isRunning));
+    await isInDoubt(app);
+  }));
 
 test("quitting ends a sensor and its children", () =>
   withApp(making({ rest: `[facts.up]\ntype = "bool"\nsense = ${stubborn}\ntimeout = 90` }), async (app) => {

@@ -4,7 +4,7 @@ import { invoke as __TAURI_INVOKE, Channel } from "@tauri-apps/api/core";
 
 /** Commands */
 export const commands = {
-	/**  Opens the files on the command line, or else those that were open when Telos last quit. */
+	/**  Opens the files that a page starts with. */
 	launch: (events: Channel<ShellEvent>, updates: Channel<Update>) => __TAURI_INVOKE<Launched>("launch", { events, updates }),
 	choices: () => __TAURI_INVOKE<Choices>("choices"),
 	installExample: (id: string) => __TAURI_INVOKE<string[]>("install_example", { id }),
