@@ -196,6 +196,16 @@ test("the first plan shows at once, and then its improvements and the lower boun
     await app.find("[data-step=drive]");
   }));
 
+test("a dropped step fades where it was, until the next click", () =>
+  withApp(chain(3), async (app) => {
+    await app.find("[data-step=task_0]");
+    await app.script(`addEventListener("animationstart", () => document.getAnimations().forEach((it) => it.pause()))`);
+    await app.click("[data-fact=detour] .switch");
+    await app.find("[data-change=dropped]", "task_0");
+    await app.click("#fact-filter");
+    assert.deepEqual(await app.texts("[data-change=dropped]"), []);
+  }));
+
 test("in a long plan, kept steps stay where they were", () =>
   withApp(chain(300), async (app) => {
     const places = () => app.texts("[data-step^=task_]:not([data-step=task_0])", "style");

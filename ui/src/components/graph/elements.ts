@@ -70,7 +70,7 @@ export class Elements {
   constructor(private sheet: HTMLElement) {
     sheet.append(svg("svg", this.lines.parent, this.pulses.parent), this.dropped);
     sheet.append(this.labels.parent, this.nodes.parent);
-    this.dropped.addEventListener("animationend", () => this.dropped.replaceChildren());
+    this.dropped.addEventListener("animationend", this.endFading);
   }
 
   show(scene: Scene, { x, y, zoom, view }: Camera) {
@@ -132,5 +132,9 @@ export class Elements {
       return element;
     };
     this.dropped.replaceChildren(...gone.map(ghost));
+    // Painting them would hold up the answer to the next click.
+    if (gone.length > 0) addEventListener("pointerdown", this.endFading, { capture: true, once: true });
   }
+
+  private endFading = () => this.dropped.replaceChildren();
 }
