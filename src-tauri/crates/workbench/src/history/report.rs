@@ -1,7 +1,7 @@
 //! A run as a page for someone without Telos: no script, and nothing fetched.
 
 use jiff::tz::TimeZone;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 use telos_control::{Event, RunEvent};
 use telos_model::Atom;
 
@@ -18,7 +18,7 @@ pub(super) fn page(tape: &Tape, left_out: &[String], include: Include) -> Result
     let (record, summary, start) = (&tape.record, compare::summary(tape), tape.blackboard(tape.base())?);
     let title = format!("Run {} of {}", record.id, start.library().model.name);
     let (mut world, mut drawings) = (start.clone(), 0..MOST_DRAWINGS);
-    let rows: Vec<Markup> = tape
+    let rows: Vec<Html> = tape
         .events
         .iter()
         .enumerate()
@@ -39,7 +39,7 @@ pub(super) fn page(tape: &Tape, left_out: &[String], include: Include) -> Result
                 meta name="viewport" content="width=device-width";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (title) }
-                style { (PreEscaped(include_str!("report.css"))) }
+                style { (Html::from_already_escaped_const(include_str!("report.css"))) }
             }
             body {
                 h1 { (title) }
@@ -72,10 +72,10 @@ pub(super) fn page(tape: &Tape, left_out: &[String], include: Include) -> Result
             }
         }
     };
-    Ok(page.0.chars().map(visible).collect())
+    Ok(page.into_string().chars().map(visible).collect())
 }
 
-fn row(tape: &Tape, event: &Event, svg: Option<String>) -> Markup {
+fn row(tape: &Tape, event: &Event, svg: Option<String>) -> Html {
     let (moment, body) = (tape.moment(event), tape.own(event));
     html! {
         tr.failure[moment.kind == MomentKind::Failure] {
@@ -83,7 +83,7 @@ fn row(tape: &Tape, event: &Event, svg: Option<String>) -> Markup {
             td.narrow { (moment.actor.name) }
             td {
                 strong { (moment.title) } " " (moment.detail)
-                @if let Some(svg) = svg { figure { (PreEscaped(svg)) } }
+                @if let Some(svg) = svg { figure { (Html::from_already_escaped(svg)) } }
                 @if let Some(RunEvent::StepStarted(intent)) = body {
                     @if let Some(command) = &intent.command { pre { (command_line(command)) } }
                 }
@@ -101,7 +101,7 @@ fn row(tape: &Tape, event: &Event, svg: Option<String>) -> Markup {
 }
 
 /// Those that changed come first.
-fn facts(start: &Blackboard, end: &Blackboard, left_out: &[String]) -> Markup {
+fn facts(start: &Blackboard, end: &Blackboard, left_out: &[String]) -> Html {
     let (model, start) = (&end.library().model, start.under(end.version.clone()));
     let is_same = |atom: &Atom| start.world.get(atom) == end.world.get(atom);
     let mut atoms = end.all_atoms();
