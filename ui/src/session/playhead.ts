@@ -1,7 +1,7 @@
 // Which step of the plan is selected, and how far it has been played. Playing never writes, and makes no calls.
 
 import { useSyncExternalStore } from "react";
-import { create } from "zustand";
+import { create, createStore } from "zustand";
 import type { ChangeView, PlanView } from "../bindings";
 import { type Session, useSession } from "./store";
 
@@ -16,27 +16,35 @@ interface Playhead {
 
 export const usePlayhead = create<Playhead>(() => ({ at: 0, playing: false, speed: 1, selected: null }));
 
+/** The playhead's `at`, for the graph. In playing, the panes follow a moment later, so that no frame has both to do. */
+export const lead = createStore<number>(() => 0);
+const TRAIL_MS = 25;
+
 /** How long one step takes to play at the usual speed, in milliseconds. */
 export const BEAT = 800;
 
 const end = () => (useSession.getState().plan?.view.steps.length ?? -1) + 1;
-let timer = 0;
+let timers: number[] = [];
 
-function go(to: number, playing: boolean) {
+function go(to: number, wanted: boolean) {
   const at = Math.max(0, Math.min(end(), to));
-  clearTimeout(timer);
-  usePlayhead.setState({ at, playing: playing && at < end() });
-  if (playing && at < end()) timer = setTimeout(() => go(at + 1, true), BEAT / usePlayhead.getState().speed);
+  const playing = wanted && at < end();
+  const trail = () => usePlayhead.setState({ at, playing });
+  timers.forEach(clearTimeout);
+  lead.setState(at);
+  if (!playing) return trail();
+  if (!usePlayhead.getState().playing) usePlayhead.setState({ playing });
+  timers = [setTimeout(trail, TRAIL_MS), setTimeout(() => go(at + 1, true), BEAT / usePlayhead.getState().speed)];
 }
 
 export const seek = (to: number) => go(to, false);
-export const stepBy = (steps: number) => seek(usePlayhead.getState().at + steps);
+export const stepBy = (steps: number) => seek(lead.getState() + steps);
 export const select = (selected: string | null) =>
   usePlayhead.setState((now) => (now.selected === selected ? now : { selected }));
 
 export function togglePlay() {
-  const { at, playing } = usePlayhead.getState();
-  if (playing) seek(at);
+  const at = lead.getState();
+  if (usePlayhead.getState().playing) seek(at);
   else go(at >= end() ? 1 : at + 1, true);
 }
 
@@ -56,25 +64,30 @@ export function changesAt(plan: PlanView, at: number): ChangeView[] {
   return at > plan.steps.length ? landed(plan.landed) : [];
 }
 
-const changesByFact = new WeakMap<PlanView, Map<string, (ChangeView & { step: number })[]>>();
+type Played = ChangeView & { step: number };
 
-function changesOf(plan: PlanView, fact: string) {
-  if (!changesByFact.has(plan)) {
-    const steps = Array.from({ length: plan.steps.length + 1 }, (_, index) => index + 1);
-    const all = steps.flatMap((step) => changesAt(plan, step).map((change) => ({ ...change, step })));
-    changesByFact.set(
-      plan,
-      Map.groupBy(all, (change) => change.fact),
-    );
+/** Each plan's changes by fact, read only as far as it has been played. */
+const indexes = new WeakMap<PlanView, { through: number; byFact: Map<string, Played[]> }>();
+
+function lastChange(plan: PlanView, fact: string, at: number): Played | undefined {
+  const index = indexes.get(plan) ?? { through: 0, byFact: new Map<string, Played[]>() };
+  if (index.through === 0) indexes.set(plan, index);
+  while (index.through < at) {
+    const step = ++index.through;
+    for (const change of changesAt(plan, step)) {
+      const known = index.byFact.get(change.fact) ?? [];
+      known.push({ ...change, step });
+      index.byFact.set(change.fact, known);
+    }
   }
-  return changesByFact.get(plan)?.get(fact);
+  return index.byFact.get(fact)?.findLast(({ step }) => step <= at);
 }
 
 /** The last change that playing has made to a fact, and whether the step at the playhead made it. */
 export function usePlayed(fact: string) {
   const change = useSyncExternalStore(onPlay, () => {
     const [plan, { at }] = [useSession.getState().plan?.view, usePlayhead.getState()];
-    return plan && at > 0 ? changesOf(plan, fact)?.findLast(({ step }) => step <= at) : undefined;
+    return plan && at > 0 ? lastChange(plan, fact, at) : undefined;
   });
   const latest = usePlayhead(({ at }) => at === change?.step);
   return change && { ...change, latest };

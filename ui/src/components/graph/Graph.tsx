@@ -1,21 +1,13 @@
 // Shows a drawing from Rust, with pan, zoom, fit, a minimap, and selection by mouse or keyboard.
 
-import {
-  type KeyboardEvent,
-  type MouseEvent,
-  type PointerEvent,
-  useEffect,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-} from "react";
+import { type KeyboardEvent, type MouseEvent, type PointerEvent, useEffect, useMemo, useRef, useState } from "react";
 import type { Drawing, DrawnNode } from "../../bindings";
-import { Camera, READABLE } from "./camera";
-import { grown, meets, neighbour, type NodeState } from "./geometry";
+import { Camera, type Watch } from "./camera";
+import { meets, neighbour, type NodeState } from "./geometry";
 import "./graph.css";
 import { Minimap } from "./Minimap";
 import { Tools } from "./Tools";
+import { useFraming } from "./useFraming";
 import { useScene } from "./useScene";
 
 export type { NodeState };
@@ -41,18 +33,21 @@ interface Props {
   onOpen?: (node: DrawnNode) => void;
   stateOf?: (node: DrawnNode) => NodeState | undefined;
   /** The id of a node to keep in view; by default the selected one. */
-  follow?: string | null;
+  follow?: () => string | null | undefined;
+  /** Tells when `stateOf` and `follow` have new answers, so that the graph moves on without a render. */
+  watch?: Watch;
 }
 
-export function Graph({ name, drawing, selected = null, onSelect, onOpen, stateOf = noState, follow }: Props) {
+export function Graph({ name, drawing, selected = null, onSelect, onOpen, stateOf = noState, follow, watch }: Props) {
   const [camera] = useState(() => new Camera());
   const surface = useRef<HTMLDivElement>(null);
   const dragged = useRef({ x: 0, y: 0, distance: 0 });
   const { bounds } = drawing;
   const byId = useMemo(() => new Map(drawing.nodes.map((node) => [node.id, node])), [drawing]);
   const current = byId.get(selected ?? "");
-  useFraming(camera, surface, drawing, byId.get(follow ?? selected ?? ""), current ? 0 : CLEARANCE);
-  const sheet = useScene(camera, { drawing, stateOf, selected: current ? drawing.nodes.indexOf(current) : -1 });
+  const followed = () => byId.get(follow?.() ?? selected ?? "");
+  useFraming(camera, surface, { drawing, followed, clearance: current ? 0 : CLEARANCE, watch });
+  const sheet = useScene(camera, { drawing, stateOf, selected: current ? drawing.nodes.indexOf(current) : -1 }, watch);
 
   useEffect(() => {
     const element = surface.current;
@@ -122,55 +117,4 @@ export function Graph({ name, drawing, selected = null, onSelect, onOpen, stateO
       <Tools name={name} drawing={drawing} camera={camera} />
     </div>
   );
-}
-
-/** Keeps the drawing framed until the user takes over, and keeps one node in view. */
-function useFraming(
-  camera: Camera,
-  surface: { current: HTMLElement | null },
-  drawing: Drawing,
-  followed: DrawnNode | undefined,
-  clearance: number,
-) {
-  const latest = useRef({ drawing, followed, clearance });
-  useLayoutEffect(() => void (latest.current = { drawing, followed, clearance }));
-  useLayoutEffect(() => {
-    const element = surface.current;
-    if (!element) return;
-    const resize = () => {
-      if (element.clientWidth === 0 || (element.clientWidth === camera.width && element.clientHeight === camera.height))
-        return;
-      [camera.width, camera.height] = [element.clientWidth, element.clientHeight];
-      if (!camera.steered) camera.moveTo(...opening(camera, latest.current.drawing, latest.current.followed));
-      camera.notify();
-    };
-    const observer = new ResizeObserver(resize);
-    observer.observe(element);
-    resize();
-    return () => observer.disconnect();
-  }, [camera, surface]);
-  useLayoutEffect(() => {
-    const lost = !drawing.nodes.some((node) => meets(node, camera.view));
-    const small = camera.fitting(drawing.bounds) >= READABLE;
-    const shrunk = camera.fitting(drawing.bounds) > camera.zoom * 1.4;
-    const unrelated = !drawing.nodes.some((node) => node.change === "kept");
-    if (lost || (!camera.steered && (unrelated || (small && (shrunk || !camera.shows(drawing.bounds)))))) {
-      camera.steered = false;
-      camera[unrelated ? "moveTo" : "glideTo"](...opening(camera, drawing, latest.current.followed));
-    }
-  }, [camera, drawing]);
-  const followedId = followed?.id;
-  useEffect(() => {
-    const { drawing, followed, clearance } = latest.current;
-    if (!followed) return;
-    const shown = camera.shows(drawing.bounds) || camera.shows(grown(followed, clearance / camera.zoom));
-    if (shown && camera.zoom >= READABLE / 2) return;
-    camera.glideTo(...camera.centred(followed, drawing.bounds, Math.max(camera.zoom, 0.8)));
-  }, [camera, followedId]);
-}
-
-/** The whole drawing if it can be read that way, else its beginning. */
-function opening(camera: Camera, { bounds, nodes }: Drawing, followed?: DrawnNode): [number, number, number] {
-  const zoom = camera.fitting(bounds);
-  return camera.centred(followed ?? nodes[0] ?? bounds, bounds, zoom >= READABLE ? zoom : 0.85);
 }

@@ -8,6 +8,9 @@ const MOST_ZOOM = 2.5;
 export const READABLE = 0.55;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
+/** Calls a listener on each change, and returns what stops that. */
+export type Watch = (listener: () => void) => () => void;
+
 export class Camera {
   /** A point of the drawing is on screen at `point * zoom + (x, y)`. */
   x = 0;

@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useMemo, useRef } from "react";
 import { useTheme } from "../../app/theme";
-import type { Camera } from "./camera";
+import type { Camera, Watch } from "./camera";
 import { Elements } from "./elements";
 import { boxOf, type Scene } from "./geometry";
 import { Tiles } from "./tiles";
@@ -12,7 +12,7 @@ const MOST_EDGES = 1200;
 const painters = { scene: Elements, tiles: Tiles };
 
 /** Returns the props of an empty element to draw in. It must be keyed by its class. */
-export function useScene(camera: Camera, { drawing, stateOf, selected }: Omit<Scene, "edgeBoxes">) {
+export function useScene(camera: Camera, { drawing, stateOf, selected }: Omit<Scene, "edgeBoxes">, watch?: Watch) {
   const className = drawing.nodes.length > MOST_NODES || drawing.edges.length > MOST_EDGES ? "tiles" : "scene";
   const ref = useRef<HTMLDivElement>(null);
   const made = useRef<{ sheet: HTMLElement; painter: Elements | Tiles }>(null);
@@ -22,8 +22,14 @@ export function useScene(camera: Camera, { drawing, stateOf, selected }: Omit<Sc
     const sheet = ref.current;
     if (!sheet) return;
     if (made.current?.sheet !== sheet) made.current = { sheet, painter: new painters[className](sheet) };
-    const [{ painter }, scene] = [made.current, { drawing, edgeBoxes, stateOf, selected }];
-    return camera.watch(() => painter.show(scene, camera));
-  }, [className, drawing, edgeBoxes, camera, selected, stateOf, theme]);
+    const { painter } = made.current;
+    let scene = { drawing, edgeBoxes, stateOf, selected };
+    const restate = () => {
+      scene = { ...scene };
+      camera.notifySoon();
+    };
+    const stops = [camera.watch(() => painter.show(scene, camera)), watch?.(restate)];
+    return () => stops.forEach((stop) => stop?.());
+  }, [className, drawing, edgeBoxes, camera, selected, stateOf, theme, watch]);
   return { ref, className };
 }

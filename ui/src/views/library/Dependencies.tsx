@@ -98,7 +98,7 @@ export function Dependencies() {
         name="library"
         drawing={graph.drawing}
         selected={selected}
-        follow={selected ?? centre}
+        follow={() => selected ?? centre}
         stateOf={stateOf}
         onSelect={(node) => (node || depth === 0) && choose(node?.id)}
         onOpen={focusText}

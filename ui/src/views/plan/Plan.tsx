@@ -5,7 +5,7 @@ import { useCommands } from "../../app/commands";
 import { planTabs, showPlanTab, Slot, useNavigation } from "../../app/registry";
 import type { DrawnNode } from "../../bindings";
 import { Graph, Split, Tabs } from "../../components";
-import { BEAT, select, usePlayhead, useSession } from "../../session";
+import { BEAT, lead, select, usePlayhead, useSession } from "../../session";
 import { World } from "../world/World";
 import { Banners } from "../explain/Banners";
 import { Inspector } from "./Inspector";
@@ -53,14 +53,15 @@ export function Plan() {
 
 export function PlanGraph() {
   const plan = useSession((session) => session.plan);
-  const { at, speed, selected } = usePlayhead();
+  const speed = usePlayhead((playhead) => playhead.speed);
+  const selected = usePlayhead((playhead) => playhead.selected);
   const nodes = plan?.drawing.nodes;
   const stateOf = useCallback(
     (node: DrawnNode) => {
-      const number = node.step === null ? (nodes?.length ?? 0) : Number(node.mark);
+      const [at, number] = [lead.getState(), node.step === null ? (nodes?.length ?? 0) : Number(node.mark)];
       return number < at || (number === at && node.step === null) ? "done" : number === at ? "active" : undefined;
     },
-    [at, nodes],
+    [nodes],
   );
   // The benchmark reads the time of the launch from this mark.
   useEffect(() => void requestAnimationFrame(() => performance.mark("plan drawn")), []);
@@ -73,7 +74,8 @@ export function PlanGraph() {
         drawing={plan.drawing}
         selected={selected}
         stateOf={stateOf}
-        follow={selected ?? nodes?.[at - 1]?.id}
+        follow={() => selected ?? nodes?.[lead.getState() - 1]?.id}
+        watch={lead.subscribe}
         onSelect={(node) => select(node?.id ?? null)}
         onOpen={open}
       />

@@ -50,7 +50,7 @@ export const PlanThen = memo(function PlanThen({ run, plan, drawn }: PlanProps) 
   const next = firstPlace(plan.stretches, (state) => state !== "done");
   const front = next < 0 ? countOf(plan.stretches) - 1 : next;
   if (drawing)
-    return <Graph name="replayed plan" drawing={drawing} stateOf={stateOf} follow={drawing.nodes[front]?.id} />;
+    return <Graph name="replayed plan" drawing={drawing} stateOf={stateOf} follow={() => drawing.nodes[front]?.id} />;
   if (plan.stretches.length === 0) return <Empty title="No step had been taken" />;
   return <StepsThen run={run} plan={plan} front={front} />;
 });
