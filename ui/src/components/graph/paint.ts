@@ -1,9 +1,10 @@
 // Paints part of a drawing on a canvas, with less detail the further out it is.
 
 import { useTheme } from "../../app/theme";
-import type { DrawnEdge, DrawnLabel, DrawnNode, Tone } from "../../bindings";
+import type { DrawnNode, Tone } from "../../bindings";
 import { READABLE } from "./camera";
-import { arrowOf, type Box, grown, meets, type NodeState, type Scene, trace } from "./geometry";
+import { type Finder, labelBox } from "./finder";
+import { arrowOf, type Box, grown, type NodeState, type Scene, trace } from "./geometry";
 
 /** Past this many edges in view, they are a haze, and an even sample of them looks the same. */
 const MOST_EDGES = 700;
@@ -19,36 +20,42 @@ export function token(name: string): string {
 
 const isPlain = (tone: Tone) => tone === "plain" || tone === "muted";
 
-const labelBox = ({ x, y, width }: DrawnLabel): Box => ({ x: x - width / 2, y: y - 7, width, height: 14 });
-
 /** One edge in this many is painted. */
-export const strideOf = ({ edgeBoxes }: Scene, view: Box) =>
-  Math.ceil(edgeBoxes.filter((box) => meets(box, view)).length / MOST_EDGES) || 1;
+export const strideOf = (find: Finder, view: Box) => Math.ceil(find.edges(view).length / MOST_EDGES) || 1;
 
-/** Badges, arrowheads and thick lines reach beyond their boxes. */
-const reach = (part: Box, zoom: number) => grown(part, 16 + 2 / zoom);
-
-/** What may show in an area, so that its tiles needn't each look through the whole drawing. */
-export function within({ drawing, edgeBoxes, selected }: Scene, area: Box, zoom: number, stride: number) {
-  const view = reach(area, zoom);
-  const edges: { edge: DrawnEdge; box: Box; chosen: boolean }[] = [];
-  drawing.edges.forEach((edge, index) => {
-    const [box, chosen] = [edgeBoxes[index] ?? view, edge.from === selected || edge.to === selected];
-    if (!chosen && index % stride !== 0) return;
-    if (meets(box, view) || (edge.label && meets(labelBox(edge.label), view))) edges.push({ edge, box, chosen });
-  });
-  edges.sort((a, b) => Number(a.chosen) - Number(b.chosen));
-  return { edges, nodes: drawing.nodes.filter((node) => meets(node, view)) };
+/** What a set of tiles is painted for. */
+export interface Painting {
+  scene: Scene;
+  find: Finder;
+  zoom: number;
+  stride: number;
+  /** Of each node. */
+  states: (NodeState | undefined)[];
 }
 
-type Nearby = ReturnType<typeof within>;
+/** Badges, arrowheads and thick lines reach beyond their boxes. */
+export const reach = (part: Box, zoom: number) => grown(part, 16 + 2 / zoom);
+
+/** The nodes and edges that look different for a change of states. */
+export function restyled({ scene: { drawing, edgeBoxes }, states }: Painting, before: Painting): Box[] {
+  const differs = (node = -1) => states[node] !== before.states[node];
+  return [
+    ...drawing.nodes.filter((_, index) => differs(index)),
+    ...edgeBoxes.filter((_, index) => differs(drawing.edges[index]?.from) || differs(drawing.edges[index]?.to)),
+  ];
+}
 
 /** The pen already maps the drawing's coordinates to the canvas. */
-export function paint(pen: CanvasRenderingContext2D, scene: Scene, { edges, nodes }: Nearby, part: Box, zoom: number) {
-  const { drawing, stateOf, selected } = scene;
+export function paint(pen: CanvasRenderingContext2D, { scene, find, zoom, stride, states }: Painting, part: Box) {
+  const { drawing, selected } = scene;
   const [near, view] = [zoom >= READABLE / 2, reach(part, zoom)];
-  for (const { edge, chosen } of edges.filter(({ box }) => meets(box, view))) {
-    const [from, to] = [drawing.nodes[edge.from], drawing.nodes[edge.to]].map((node) => node && stateOf(node));
+  const isChosen = (index: number) => drawing.edges[index]?.from === selected || drawing.edges[index]?.to === selected;
+  const isSampled = (index: number) => index % stride === 0 || isChosen(index);
+  const edges = find.edges(view, isSampled);
+  for (const index of [...edges.filter((index) => !isChosen(index)), ...edges.filter(isChosen)]) {
+    const [edge, chosen] = [drawing.edges[index], isChosen(index)];
+    if (!edge) continue;
+    const [from, to] = [states[edge.from], states[edge.to]];
     const lit = chosen || from === "active";
     pen.strokeStyle = pen.fillStyle = token(lit ? "accent" : isPlain(edge.tone) ? "edge" : edge.tone);
     pen.globalAlpha = lit ? 1 : from === "dim" || to === "dim" ? 0.15 : near ? 0.7 : 0.3;
@@ -67,8 +74,7 @@ export function paint(pen: CanvasRenderingContext2D, scene: Scene, { edges, node
   pen.setLineDash([]);
   pen.globalAlpha = 1;
   pen.font = `10px ${token("mono")}`;
-  for (const label of near ? edges.map(({ edge }) => edge.label) : []) {
-    if (!label || !meets(labelBox(label), view)) continue;
+  for (const label of near ? find.labels(view, isSampled) : []) {
     const box = labelBox(label);
     pen.fillStyle = token("canvas");
     pen.fillRect(box.x, box.y, box.width, box.height);
@@ -76,10 +82,11 @@ export function paint(pen: CanvasRenderingContext2D, scene: Scene, { edges, node
     pen.fillText(label.text, box.x + 3, label.y + 3.5);
   }
   let fill = "";
-  nodes.forEach((node) => {
-    if (!meets(node, view)) return;
-    const state = stateOf(node);
-    const lit = node === drawing.nodes[selected] || state === "active" || state === "match";
+  find.nodes(view).forEach((index) => {
+    const node = drawing.nodes[index];
+    if (!node) return;
+    const state = states[index];
+    const lit = index === selected || state === "active" || state === "match";
     const tone = lit ? "accent" : state === "done" ? "good" : node.tone;
     if (near) return paintNode(pen, node, tone, state);
     const colour = token(state === "dim" ? "line" : isPlain(tone) ? "edge" : tone);

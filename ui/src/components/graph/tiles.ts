@@ -1,27 +1,22 @@
-// Covers the view with square canvases, each painted once for a scene and a zoom, so that panning only moves them.
-// Those just beyond the view are painted one a frame, ahead of need.
+// Covers the view with square canvases, so that panning only moves them, and a step of playing paints only those that
+// it changes. Those just beyond the view are painted one a frame, ahead of need, and first where the view is heading.
 
+import { useTheme } from "../../app/theme";
 import type { Camera } from "./camera";
-import { type Box, contains, grown, meets, type Scene } from "./geometry";
-import { paint, strideOf, within } from "./paint";
+import { finderOf } from "./finder";
+import { type Box, grown, meets, type Scene } from "./geometry";
+import { paint, type Painting, reach, restyled, strideOf } from "./paint";
 
 /** The side of a tile, in CSS pixels, give or take rounding to the screen's. */
 const SIDE = 128;
-
-/** What the tiles are painted for. */
-interface Painting {
-  scene: Scene;
-  zoom: number;
-  ratio: number;
-  stride: number;
-  /** What may show in an area around the view. */
-  sifted?: { area: Box; nearby: ReturnType<typeof within> };
-}
 
 export class Tiles {
   /** By column and row, counted from the drawing's origin. */
   private painted = new Map<string, HTMLCanvasElement>();
   private of?: Painting;
+  /** Every tile is painted again when this changes. */
+  private look = "";
+  private last = { x: 0, y: 0 };
 
   constructor(private sheet: HTMLElement) {}
 
@@ -29,9 +24,16 @@ export class Tiles {
     const [{ zoom }, ratio] = [camera, devicePixelRatio];
     const pixels = Math.round(SIDE * ratio);
     const side = pixels / ratio;
-    const same = this.of?.scene === scene && this.of.zoom === zoom && this.of.ratio === ratio;
-    const painting: Painting = (this.of =
-      same && this.of ? this.of : { scene, zoom, ratio, stride: strideOf(scene, camera.view) });
+    const [before, look] = [this.of, `${zoom} ${ratio} ${scene.selected} ${useTheme.getState()}`];
+    const known = before?.scene.drawing === scene.drawing ? before : undefined;
+    const kept = look === this.look ? known : undefined;
+    const find = known?.find ?? finderOf(scene);
+    const stride = kept?.stride ?? strideOf(find, camera.view);
+    const painting =
+      kept?.scene === scene ? kept : { scene, find, zoom, stride, states: scene.drawing.nodes.map(scene.stateOf) };
+    const changed = kept && kept !== painting ? restyled(painting, kept) : [];
+    const holds = (part?: Box) => kept && part && !changed.some((box) => meets(box, reach(part, zoom)));
+    [this.of, this.look] = [painting, look];
 
     const drawn = grown(scene.drawing.bounds, 20 / zoom);
     const wanted = new Map<string, Box>();
@@ -40,17 +42,17 @@ export class Tiles {
         const part = { x: (column * side) / zoom, y: (row * side) / zoom, width: side / zoom, height: side / zoom };
         if (meets(part, drawn)) wanted.set(`${column} ${row}`, part);
       }
-    const spare = [...this.painted].filter(([key]) => !same || !wanted.has(key));
+    const spare = [...this.painted].filter(([key]) => !holds(wanted.get(key)));
     spare.forEach(([key]) => this.painted.delete(key));
     const missing = [...wanted].filter(([key]) => !this.painted.has(key));
     const seen = missing.filter(([, part]) => meets(part, camera.view));
-    const ahead = same && seen.length === 0 ? missing.slice(0, 1) : [];
+    const [dx, dy] = [this.last.x - camera.x, this.last.y - camera.y];
+    const onward = ({ x, y }: Box) => x * dx + y * dy;
+    const ahead =
+      kept && seen.length === 0 ? missing.toSorted(([, a], [, b]) => onward(b) - onward(a)).slice(0, 1) : [];
+    this.last = { x: camera.x, y: camera.y };
     if (missing.length > seen.length + ahead.length) camera.notifySoon();
     for (const [key, part] of [...seen, ...ahead]) {
-      if (!painting.sifted || !contains(painting.sifted.area, part)) {
-        const area = grown(camera.view, ((same ? 4 : 1) * side) / zoom);
-        painting.sifted = { area, nearby: within(scene, area, zoom, painting.stride) };
-      }
       const [left, top] = [part.x * zoom, part.y * zoom];
       const canvas = spare.pop()?.[1] ?? this.sheet.appendChild(document.createElement("canvas"));
       this.painted.set(key, canvas);
@@ -62,9 +64,15 @@ export class Tiles {
       pen.resetTransform();
       pen.clearRect(0, 0, pixels, pixels);
       pen.setTransform(zoom * ratio, 0, 0, zoom * ratio, -left * ratio, -top * ratio);
-      paint(pen, scene, painting.sifted.nearby, part, zoom);
+      paint(pen, painting, part);
     }
     spare.forEach(([, canvas]) => canvas.remove());
+    // A letter outside the Latin part of a font is painted in a stand-in, until its own part has loaded.
+    if (document.fonts.status === "loading")
+      void document.fonts.ready.then(() => {
+        this.look = "";
+        camera.notifySoon();
+      });
     // By whole pixels, or the text would blur and the seams would show.
     this.sheet.style.translate = [camera.x, camera.y].map((at) => `${Math.round(at * ratio) / ratio}px`).join(" ");
   }
