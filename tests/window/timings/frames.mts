@@ -4,95 +4,114 @@ import { type App, withApp } from "../app.mts";
 import { chain } from "../libraries.mts";
 import { ms, percentile, type Row } from "../measure.mts";
 
-/** At the fastest speed, 300 steps take 15 seconds. */
-const SECONDS = { play: 15, pan: 3 };
+/** What is done once a frame: `each` has the frame's number in `frame`, and the element that matches `css` in `target`. */
+interface Act {
+  before?: (app: App) => Promise<unknown>;
+  css: string;
+  each: string;
+  seconds: number;
+}
 
-/**
- * Runs `each` once a frame, with the frame's number in `frame` and the element that matches `css` in `target`. Script is
- * that call, the page's own timers and frame callbacks, and every render.
- */
-async function frames(app: App, css: string, each: string, seconds: number) {
-  return app.script<{ lengths: number[]; scripts: number[] }>(`return (async () => {
-    const [lengths, scripts, request, later] = [[], [], requestAnimationFrame, setTimeout];
-    const target = document.querySelector("${css}");
-    let script = 0;
-    // React renders in a microtask, which comes before this one.
-    const timed = (callback) => (...args) => {
-      const start = performance.now();
-      callback(...args);
-      queueMicrotask(() => (script += performance.now() - start));
-    };
-    window.requestAnimationFrame = (callback) => request(timed(callback));
-    window.setTimeout = (callback, delay) => later(timed(callback), delay);
-    // It puts off some renders with a message to itself. Ours, before and after it, time those.
-    const [{ port1, port2 }, post] = [new MessageChannel(), MessagePort.prototype.postMessage];
-    let began;
-    port1.onmessage = ({ data }) => (data ? (began = performance.now()) : (script += performance.now() - began));
-    MessagePort.prototype.postMessage = function (message) {
-      post.call(port2, true), post.call(this, message), post.call(port2, false);
-    };
-    for (let frame = 0, last, end = performance.now() + ${1000 * seconds}; !(last > end); frame++) {
+/** At the fastest speed, 300 steps take a little over 15 seconds. A plan starts again at its end. */
+const play: Act = {
+  before: (app) => app.choose("[aria-label=Speed]", "16"),
+  css: ".transport .primary",
+  each: `if (target.ariaLabel === "Play" && last !== "Play") target.click(); last = target.ariaLabel`,
+  seconds: 17,
+};
+const pan: Act = {
+  css: ".surface",
+  each: `target.dispatchEvent(new WheelEvent("wheel", { deltaY: frame % 40 < 20 ? 9 : -9 }))`,
+  seconds: 3,
+};
+const fit = `document.querySelector("[aria-label=Fit]").click(); return new Promise((done) => setTimeout(done, 600))`;
+const panFitted: Act = { ...pan, before: (app) => app.script(fit) };
+
+/** Gives `read()` for each frame. `setUp` defines it, with `timed` to wrap the act and `undo` for the end. */
+function frames(app: App, { css, each, seconds }: Act, setUp: string) {
+  return app.script<number[]>(`return (async () => {
+    const [readings, request, target] = [[], requestAnimationFrame, document.querySelector("${css}")];
+    ${setUp}
+    for (let frame = 0, last, end = performance.now() + ${1000 * seconds}; performance.now() < end; frame++) {
       await new Promise(request);
-      const now = performance.now();
-      if (last) lengths.push(now - last), scripts.push(script);
-      [last, script] = [now, 0];
+      readings.push(read());
       timed(() => { ${each} })();
     }
-    [window.requestAnimationFrame, window.setTimeout, MessagePort.prototype.postMessage] = [request, later, post];
-    return { lengths, scripts };
+    undo();
+    return readings.slice(1);
   })()`);
 }
 
-type Frames = Awaited<ReturnType<typeof frames>>;
+const lengths = `
+  let then;
+  const [timed, undo, read] = [(callback) => callback, () => {}, () => -then + (then = performance.now())];`;
 
-/** A short plan starts again at its end. */
-async function play(app: App) {
-  await app.choose("[aria-label=Speed]", "16");
-  const press = `if (target.ariaLabel === "Play") target.click()`;
-  return frames(app, ".transport [aria-label=Play]", press, SECONDS.play);
-}
+/**
+ * Script is the act, the page's own timers and frame callbacks, and every render. The page's clock counts whole
+ * milliseconds, so each piece starts on a tick, and the turns of a loop up to the tick after it give the fraction.
+ */
+const scripts = `
+  function tick() {
+    const from = performance.now();
+    let turns = 0;
+    while (performance.now() === from) turns++;
+    return [from + 1, turns];
+  }
+  const pace = Array.from({ length: 99 }, () => tick()[1]).sort((a, b) => a - b)[49];
+  let [script, began] = [0, 0];
+  const start = () => ([began] = tick());
+  function stop() {
+    const [now, turns] = tick();
+    script += now - Math.min(1, turns / pace) - began;
+  }
+  // React renders in a microtask, which comes before this one.
+  const timed = (callback) => (...args) => (start(), callback(...args), queueMicrotask(stop));
+  const [later, post, { port1, port2 }] = [setTimeout, MessagePort.prototype.postMessage, new MessageChannel()];
+  window.requestAnimationFrame = (callback) => request(timed(callback));
+  window.setTimeout = (callback, delay) => later(timed(callback), delay);
+  // It puts off some renders with a message to itself. Ours, before and after it, time those.
+  port1.onmessage = ({ data }) => (data ? start() : stop());
+  MessagePort.prototype.postMessage = function (message) {
+    post.call(port2, true), post.call(this, message), post.call(port2, false);
+  };
+  const undo = () => ([window.requestAnimationFrame, window.setTimeout, MessagePort.prototype.postMessage] = [request, later, post]);
+  const read = () => [script, (script = 0)][0];`;
 
-const wheel = `target.dispatchEvent(new WheelEvent("wheel", { deltaY: frame % 40 < 20 ? 9 : -9 }))`;
-const pan = (app: App) => frames(app, ".surface", wheel, SECONDS.pan);
-
-async function panFitted(app: App) {
-  await app.script(
-    `document.querySelector("[aria-label=Fit]").click(); return new Promise((done) => setTimeout(done, 600))`,
-  );
-  return pan(app);
-}
-
-async function measure(steps: number, ...acts: ((app: App) => Promise<Frames>)[]) {
-  const results: Frames[] = [];
+/** Timing the script lengthens the frames, so each is measured in a new window. */
+async function measure(steps: number, what: string, ...acts: Act[]) {
+  const results: number[][] = [];
   await withApp({ ...chain(steps), timed: true }, async (app) => {
     await app.verdict();
     await app.find("[data-graph=plan]");
-    for (const act of acts) results.push(await act(app));
+    for (const act of acts) {
+      await act.before?.(app);
+      results.push(await frames(app, act, what));
+    }
   });
   return results;
 }
 
-function row(what: string, large?: Frames, small?: Frames): Row {
-  const meanOf = ({ lengths } = { lengths: [NaN] }) => lengths.reduce((sum, length) => sum + length) / lengths.length;
-  const [mean, base, scripts] = [meanOf(large), meanOf(small), large?.scripts ?? []];
-  const over = `${scripts.filter((script) => script > 3.5).length} of ${scripts.length} frames have 4 ms or more`;
-  const script = `script p95 ${ms(percentile(scripts, 95))}, at most ${ms(Math.max(...scripts))}; ${over}`;
-  return [
-    what,
-    `frames ${(mean / base).toFixed(2)}x: ${ms(mean)} against ${ms(base)}; ${script}`,
-    "2x of 10 nodes; 4 ms",
-  ];
+const mean = (values: number[] = [NaN]) => values.reduce((sum, value) => sum + value) / values.length;
+
+async function rows(steps: number, base: number, acts: Record<string, Act>, target = "2x of 10 nodes; 4 ms") {
+  const all = Object.values(acts);
+  const [long, busy] = [await measure(steps, lengths, ...all), await measure(steps, scripts, ...all)];
+  return Object.keys(acts).map((what, index): Row => {
+    const [length, times = []] = [mean(long[index]), busy[index]];
+    const over = `${times.filter((time) => time >= 4).length} of ${times.length} frames have 4 ms or more`;
+    const script = `script p95 ${ms(percentile(times, 95))}, at most ${ms(Math.max(...times))}; ${over}`;
+    return [what, `frames ${(length / base).toFixed(2)}x: ${ms(length)} against ${ms(base)}; ${script}`, target];
+  });
 }
 
 export default async function (): Promise<Row[]> {
-  const [small, played, panned] = [
-    await measure(10, pan, play),
-    await measure(300, play),
-    await measure(5000, pan, panFitted),
-  ];
+  const [panned, played] = await measure(10, lengths, pan, play);
   return [
-    row("Playing a 300-step plan", played[0], small[1]),
-    row("Panning a 5,000-node graph", panned[0], small[0]),
-    row("Panning it, zoomed out to fit", panned[1], small[0]),
+    ...(await rows(300, mean(played), { "Playing a 300-step plan": play })),
+    ...(await rows(3000, mean(played), { "Playing a 3,000-step plan": play }, "")),
+    ...(await rows(5000, mean(panned), {
+      "Panning a 5,000-node graph": pan,
+      "Panning it, zoomed out to fit": panFitted,
+    })),
   ];
 }

@@ -4,37 +4,45 @@ import { useSyncExternalStore } from "react";
 import { create, createStore } from "zustand";
 import type { ChangeView, PlanView } from "../bindings";
 import { type Session, useSession } from "./store";
+import { Turns } from "./turns";
 
 interface Playhead {
   /** How many steps have been taken. One more than there are steps means that the goal has been reached. */
   at: number;
+  /** `at`, for the inspector. */
+  inspected: number;
   playing: boolean;
   speed: number;
   /** The id of a node of the plan's drawing. */
   selected: string | null;
 }
 
-export const usePlayhead = create<Playhead>(() => ({ at: 0, playing: false, speed: 1, selected: null }));
+export const usePlayhead = create<Playhead>(() => ({ at: 0, inspected: 0, playing: false, speed: 1, selected: null }));
 
-/** The playhead's `at`, for the graph. In playing, the panes follow a moment later, so that no frame has both to do. */
+/** The playhead's `at`, for the graph. In playing it moves first, and the rest follow a frame apart. */
 export const lead = createStore<number>(() => 0);
-const TRAIL_MS = 25;
 
 /** How long one step takes to play at the usual speed, in milliseconds. */
 export const BEAT = 800;
 
 const end = () => (useSession.getState().plan?.view.steps.length ?? -1) + 1;
-let timers: number[] = [];
+/** The timer for the next step, or 0 while paused. */
+let beat = 0;
+
+const turns = new Turns();
+const showPlaying = () => usePlayhead.setState({ playing: beat !== 0 });
+const showPanes = () => usePlayhead.setState({ at: lead.getState() });
+const showInspector = () => usePlayhead.setState({ inspected: lead.getState() });
 
 function go(to: number, wanted: boolean) {
   const at = Math.max(0, Math.min(end(), to));
-  const playing = wanted && at < end();
-  const trail = () => usePlayhead.setState({ at, playing });
-  timers.forEach(clearTimeout);
+  const { playing, speed } = usePlayhead.getState();
+  clearTimeout(beat);
+  beat = wanted && at < end() ? setTimeout(() => go(at + 1, true), BEAT / speed) : 0;
   lead.setState(at);
-  if (!playing) return trail();
-  if (!usePlayhead.getState().playing) usePlayhead.setState({ playing });
-  timers = [setTimeout(trail, TRAIL_MS), setTimeout(() => go(at + 1, true), BEAT / usePlayhead.getState().speed)];
+  if (wanted) return turns.add(...(playing && beat ? [] : [showPlaying]), showPanes, showInspector);
+  turns.clear();
+  usePlayhead.setState({ at, inspected: at, playing: false });
 }
 
 export const seek = (to: number) => go(to, false);
@@ -44,7 +52,7 @@ export const select = (selected: string | null) =>
 
 export function togglePlay() {
   const at = lead.getState();
-  if (usePlayhead.getState().playing) seek(at);
+  if (beat) seek(at);
   else go(at >= end() ? 1 : at + 1, true);
 }
 

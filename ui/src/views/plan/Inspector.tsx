@@ -1,6 +1,7 @@
 // The details of the selected or playing step; or, with none, of the whole plan.
 
 import { FileCode2, X } from "lucide-react";
+import { memo } from "react";
 import { showView, Slot } from "../../app/registry";
 import type { ShownPlan, StepView } from "../../bindings";
 import { amount, Badge, IconButton, Pane, plural, Section } from "../../components";
@@ -11,11 +12,8 @@ import { Improvements, SearchSettings } from "./Searching";
 
 export function Inspector() {
   const plan = useSession((session) => session.plan);
-  const diagnosis = useSession((session) =>
-    session.outcome?.answer?.status === "unsolvable" ? session.diagnosis : null,
-  );
   const selected = useSelectedStep();
-  const at = usePlayhead((playhead) => playhead.at);
+  const at = usePlayhead((playhead) => playhead.inspected);
   const index = selected ?? at - 1;
   const step = plan?.view.steps[index];
   const actions = step && (
@@ -27,24 +25,35 @@ export function Inspector() {
   return (
     <Pane title={step ? `Step ${index + 1}` : plan ? "Summary" : "Details"} actions={actions}>
       <div className="scroll inspector" tabIndex={0} role="group" aria-label="Inspector">
-        {plan && step ? (
-          <>
-            <StepDetails plan={plan} step={step} index={index} />
-            {selected !== null && <Slot name="plan.step" />}
-          </>
+        {plan && step && <StepDetails plan={plan} step={step} index={index} />}
+        {step && selected !== null ? (
+          <Slot name="plan.step" />
         ) : (
-          <>
-            {plan ? <Summary plan={plan} /> : diagnosis && <Remedies diagnosis={diagnosis} />}
-            <Improvements />
-            <About />
-            <Slot name="plan.summary" />
-            <SearchSettings />
-          </>
+          // Hiding it takes less of a frame than taking it away.
+          <div hidden={!!step}>
+            <Overview />
+          </div>
         )}
       </div>
     </Pane>
   );
 }
+
+const Overview = memo(function Overview() {
+  const plan = useSession((session) => session.plan);
+  const diagnosis = useSession((session) =>
+    session.outcome?.answer?.status === "unsolvable" ? session.diagnosis : null,
+  );
+  return (
+    <>
+      {plan ? <Summary plan={plan} /> : diagnosis && <Remedies diagnosis={diagnosis} />}
+      <Improvements />
+      <About />
+      <Slot name="plan.summary" />
+      <SearchSettings />
+    </>
+  );
+});
 
 /** A library with only plain costs has one dimension, which says no more than the total. */
 const dimensions = (costs: Record<string, number>) =>

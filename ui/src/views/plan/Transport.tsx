@@ -1,5 +1,6 @@
 // Plays, pauses and steps through the plan.
 
+import { useShallow } from "zustand/react/shallow";
 import { Player, plural } from "../../components";
 import { changesAt, seek, select, stepBy, togglePlay, usePlayhead, useSession } from "../../session";
 import { changeText } from "./parts";
@@ -10,7 +11,7 @@ const setSpeed = (speed: number) => usePlayhead.setState({ speed });
 
 export function Transport() {
   const plan = useSession((session) => session.plan?.view);
-  const { at, playing, speed } = usePlayhead();
+  const [at, playing, speed] = usePlayhead(useShallow(({ at, playing, speed }) => [at, playing, speed] as const));
   const end = plan ? plan.steps.length + 1 : 0;
   // The inspector and the graph follow the playhead unless a step is selected.
   const moving = (move: () => void) => () => {

@@ -12,7 +12,6 @@ import { Control } from "./Control";
 export const Fact = memo(FactLine, ({ row: a }, { row: b }) => a === b || JSON.stringify(a) === JSON.stringify(b));
 
 function FactLine({ row }: { row: FactRow }) {
-  const played = usePlayed(row.label);
   const { fact, label, about, control, value, in_file, sensed, place } = row;
   const stored = control.kind !== "derived";
   const notes = [
@@ -23,7 +22,7 @@ function FactLine({ row }: { row: FactRow }) {
   ];
   return (
     <div className="fact row" data-fact={label} data-edited={in_file !== null}>
-      {played?.latest && <span key={played.step} className="flash" />}
+      <Played fact={label} />
       <span className="sign" aria-hidden>
         {in_file !== null ? "●" : value.kind === "unknown" ? "?" : sensed && <Radar />}
       </span>
@@ -35,20 +34,8 @@ function FactLine({ row }: { row: FactRow }) {
         {label}
       </span>
       {in_file !== null && <span className="unseen">edited</span>}
-      {played ? (
-        <button
-          type="button"
-          className="played mono clip"
-          title={`Step ${played.step} changes this. Click to rewind and edit.`}
-          onClick={() => seek(0)}
-        >
-          {played.latest && <span className="muted">{played.before} → </span>}
-          {played.after}
-        </button>
-      ) : (
-        <Control row={row} />
-      )}
-      {stored && !played && (
+      <Control row={row} />
+      {stored && (
         <span className="tools row">
           {in_file !== null && (
             <IconButton
@@ -68,5 +55,25 @@ function FactLine({ row }: { row: FactRow }) {
         </span>
       )}
     </div>
+  );
+}
+
+/** The style sheet hides the control behind it, so that a step or a rewind renders nothing else. */
+function Played({ fact }: { fact: string }) {
+  const played = usePlayed(fact);
+  if (!played) return null;
+  return (
+    <>
+      {played.latest && <span key={played.step} className="flash" />}
+      <button
+        type="button"
+        className="played mono clip"
+        title={`Step ${played.step} changes this. Click to rewind and edit.`}
+        onClick={() => seek(0)}
+      >
+        {played.latest && <span className="muted">{played.before} → </span>}
+        {played.after}
+      </button>
+    </>
   );
 }
