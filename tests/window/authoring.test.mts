@@ -133,3 +133,20 @@ test("a library that can't be opened is mended in the window", () =>
     await app.find("[data-status=unsolvable]");
     assert.equal(app.read("library.toml"), door);
   }));
+
+test("a large library is drawn though a rule reads itself", () => {
+  const actions = Array.from({ length: 450 }, (_, index) => `(:action lay_${index} :effect (on a b))`);
+  const files = {
+    "domain.pddl": `(define (domain stacks) (:requirements :adl :derived-predicates) (:constants a b)
+      (:predicates (on ?x ?y) (above ?x ?y))
+      (:derived (above ?x ?y) (or (on ?x ?y) (exists (?z) (and (on ?x ?z) (above ?z ?y)))))
+      ${actions.join("\n")})`,
+    "problem.pddl": "(define (problem one) (:domain stacks) (:init) (:goal (above a b)))",
+  };
+  return withApp({ files, open: Object.keys(files) }, async (app) => {
+    await app.verdict();
+    await app.press("Ctrl+2");
+    await app.button("Graph");
+    await app.find("[data-graph=library][data-nodes='453'] .tiles canvas");
+  });
+});

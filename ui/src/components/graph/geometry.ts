@@ -49,8 +49,10 @@ export function arrowOf({ points }: DrawnEdge, down: boolean): [number, number][
   return down ? [to, [x - 3.5, y + back], [x + 3.5, y + back]] : [to, [x + back, y - 3.5], [x + back, y + 3.5]];
 }
 
+/** An edge from a node to itself has no points, and gets an empty box. */
 export function boxOf({ points }: DrawnEdge): Box {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  let [left, top] = points[0] ?? [0, 0];
+  let [right, bottom] = [left, top];
   for (const [x, y] of points) {
     [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
   }

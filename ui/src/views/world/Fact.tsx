@@ -22,7 +22,6 @@ function FactLine({ row }: { row: FactRow }) {
   ];
   return (
     <div className="fact row" data-fact={label} data-edited={in_file !== null}>
-      <Played fact={label} />
       <span className="sign" aria-hidden>
         {in_file !== null ? "●" : value.kind === "unknown" ? "?" : sensed && <Radar />}
       </span>
@@ -34,6 +33,7 @@ function FactLine({ row }: { row: FactRow }) {
         {label}
       </span>
       {in_file !== null && <span className="unseen">edited</span>}
+      <Played fact={label} />
       <Control row={row} />
       {stored && (
         <span className="tools row">
