@@ -134,7 +134,7 @@ test("a library that can't be opened is mended in the window", () =>
     assert.equal(app.read("library.toml"), door);
   }));
 
-test("a large library is drawn though a rule reads itself", () => {
+test("a large PDDL domain opens around its goal, and is drawn whole though a rule reads itself", () => {
   const actions = Array.from({ length: 450 }, (_, index) => `(:action lay_${index} :effect (on a b))`);
   const files = {
     "domain.pddl": `(define (domain stacks) (:requirements :adl :derived-predicates) (:constants a b)
@@ -147,6 +147,8 @@ test("a large library is drawn though a rule reads itself", () => {
     await app.verdict();
     await app.press("Ctrl+2");
     await app.button("Graph");
+    await app.find("[data-graph=library][data-nodes='60'] .node", "goal");
+    await app.choose("[aria-label='How much to draw']", "0");
     await app.find("[data-graph=library][data-nodes='453'] .tiles canvas");
   });
 });

@@ -13,13 +13,15 @@ const DRAWN = ["facts", "rules", "actions", "goals"];
 const nameOf = (id: string) => id.slice(id.indexOf("/") + 1);
 
 export function Dependencies() {
-  const { outline, revision, form } = useEditing();
+  const { outline, revision, form, pddl } = useEditing();
   const items = outline.filter(({ section }) => DRAWN.includes(section));
   const [depth, setDepth] = useState(items.length > SMALL ? 4 : 0);
   const [search, setSearch] = useState("");
   const selected = form && DRAWN.includes(form.item.section) ? nodeOf(form.item) : null;
   const last = items.find(({ section }) => section === "goals") ?? items.at(-1);
-  const centre = depth > 0 ? (selected ?? (last && nodeOf(last))) : null;
+  // A PDDL task's one goal is in the graph, but not in the outline.
+  const home = pddl ? "goals/goal" : last && nodeOf(last);
+  const centre = depth > 0 ? (selected ?? home) : null;
   const load = () => commands.libraryGraph(centre ? { node: centre, depth } : null);
   const { value, error, loading } = useLoad(load, [revision, centre, depth]);
   // While the text has errors, the last graph stays.
