@@ -59,7 +59,7 @@ const scripts = `
   }
   const pace = Array.from({ length: 99 }, () => tick()[1]).sort((a, b) => a - b)[49];
   let [script, began] = [0, 0];
-  const start = () => ([began] = tick());
+  const start = () => (tick(), (began = performance.now()));
   function stop() {
     const [now, turns] = tick();
     script += now - Math.min(1, turns / pace) - began;

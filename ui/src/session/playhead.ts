@@ -37,11 +37,11 @@ const showInspector = () => usePlayhead.setState({ inspected: lead.getState() })
 function go(to: number, wanted: boolean) {
   const at = Math.max(0, Math.min(end(), to));
   const { playing, speed } = usePlayhead.getState();
+  if (!beat || !wanted) turns.clear();
   clearTimeout(beat);
   beat = wanted && at < end() ? setTimeout(() => go(at + 1, true), BEAT / speed) : 0;
   lead.setState(at);
   if (wanted) return turns.add(...(playing && beat ? [] : [showPlaying]), showPanes, showInspector);
-  turns.clear();
   usePlayhead.setState({ at, inspected: at, playing: false });
 }
 

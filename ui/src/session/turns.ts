@@ -13,6 +13,8 @@ export class Turns {
 
   clear() {
     this.waiting.clear();
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
   }
 
   private next = () => {
