@@ -246,7 +246,7 @@ impl Model {
         let domains: Vec<&[ObjectId]> = types.into_iter().map(|of| self.types[of].objects()).collect();
         let count = domains.iter().fold(1_usize, |count, domain| count.saturating_mul(domain.len()));
         (0..count).map(move |mut index| {
-            let mut args: crate::Args = smallvec::from_elem(ObjectId(0), domains.len());
+            let mut args = crate::Args::from_elem(ObjectId(0), domains.len());
             for (arg, domain) in args.iter_mut().zip(&domains).rev() {
                 *arg = domain[index % domain.len()];
                 index /= domain.len();

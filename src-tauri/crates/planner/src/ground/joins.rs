@@ -154,7 +154,7 @@ impl<'a> Joins<'a> {
         let schema = &self.schemas[action];
         let relations = schema.patterns.iter().map(|pattern| &self.relations[&pattern.fact]).collect();
         let members = params.iter().map(|param| &self.members[&param.of]).collect();
-        let matched = smallvec::from_elem(Ground::TRUE, schema.patterns.len());
+        let matched = SmallVec::from_elem(Ground::TRUE, schema.patterns.len());
         let mut join =
             Join { action, params, schema, gates: &self.gates[action.0], first, relations, members, matched };
         join.extend(builder, &self.plans[&key])
