@@ -45,3 +45,35 @@ test("a workspace imports, moves a goal, exports, verifies and backs up", () =>
     await app.command("Verify the workspace");
     await until("the head hash", async () => (await app.texts("dialog input", "value"))[0] === head);
   }));
+
+test("a file's dialog stays until the work is done, with any error beside the path", () =>
+  withApp({ files: { "x.toml": library }, open: ["x.toml"] }, async (app) => {
+    await app.verdict();
+    for (const command of ["Import a run…", "Check a plan file"]) {
+      await app.command(command);
+      await app.fill("dialog input", "missing.json\n");
+      await app.find("dialog [role=alert]", "missing.json");
+      await app.button("Cancel");
+    }
+
+    await app.command("Export the plan graph as SVG");
+    await app.fill("dialog input", "x.toml/plan.svg\n");
+    await app.find("dialog [role=alert]", "plan.svg");
+    await app.fill("dialog input", "x.toml\n");
+    await app.find("dialog", "already exists");
+    await app.button("Cancel");
+    await app.gone("dialog");
+    assert.equal(app.read("x.toml"), library);
+
+    await app.command("Export the plan graph as SVG");
+    await app.find("dialog input");
+    await app.script(`new MutationObserver((_, observer) => {
+      if (document.querySelector("dialog")) return;
+      observer.disconnect();
+      document.querySelector("[aria-label^=Close]").click();
+    }).observe(document.body, { subtree: true, childList: true })`);
+    await app.fill("dialog input", "plan.svg\n");
+    await app.find("[data-example]");
+    assert.match(app.read("plan.svg"), /switch_on/);
+    assert.deepEqual(await app.texts("[role=alert]"), []);
+  }));

@@ -177,18 +177,28 @@ export function askText(question: Question): Promise<string | null> {
   );
 }
 
-/** Asks where to save, starting from `name` in the library's folder, and checks before a file is replaced. */
-export async function askSavePath(title: string, name: string): Promise<string | null> {
+type UsePath = (path: string) => unknown;
+
+/**
+ * Asks where to save, starting from `name` in the library's folder, and checks before a file is replaced. The dialog
+ * stays until `write` is done, so an error is shown beside the path, and the workspace can't be closed meanwhile.
+ */
+export async function saveAs(title: string, name: string, write: UsePath) {
   const initial = (await commands.locate(name)).path;
-  const typed = await askText({ title, label: "Save as", submit: "Save", initial, browse: commands.browseSave });
-  if (!typed) return null;
-  const { path, exists } = await commands.locate(typed);
-  return !exists || (await confirm("Replace the file?", `${path} already exists.`, "Replace")) ? path : null;
+  const use = async (typed: string) => {
+    const { path, exists } = await commands.locate(typed);
+    if (!exists || (await confirm("Replace the file?", `${path} already exists.`, "Replace"))) await write(path);
+  };
+  await askText({ title, label: "Save as", submit: "Save", initial, browse: commands.browseSave, use });
 }
 
-/** Asks for a file to read, typed or picked. */
-export async function askOpenPath(title: string): Promise<string | null> {
+/** Asks for a file, typed or picked. The dialog stays until `read` is done, likewise. */
+export async function askOpenPath(title: string, read?: UsePath): Promise<string | null> {
   const browse = async () => (await commands.browseOpen())[0] ?? null;
-  const typed = await askText({ title, label: "File", submit: "Open", browse });
-  return typed && (await commands.locate(typed)).path;
+  let path: string | null = null;
+  const use = async (typed: string) => {
+    ({ path } = await commands.locate(typed));
+    await read?.(path);
+  };
+  return (await askText({ title, label: "File", submit: "Open", browse, use })) && path;
 }

@@ -5,7 +5,7 @@ import { memo } from "react";
 import { useCommands } from "../../app/commands";
 import { commands, type Drawing, type GraphFormat } from "../../bindings";
 import { Button, IconButton } from "../controls";
-import { askSavePath, Dialog, showDialog } from "../Dialog";
+import { Dialog, saveAs, showDialog } from "../Dialog";
 import { attempt, toast } from "../toasts";
 import type { Camera } from "./camera";
 
@@ -35,11 +35,11 @@ export const Tools = memo(function Tools({
   );
 });
 
-async function save(name: string, drawing: Drawing, format: GraphFormat) {
-  const path = await askSavePath("Export the graph", `${name}.${format === "svg" ? "svg" : "mmd"}`);
-  if (!path) return;
-  await commands.exportGraph(drawing, format, path);
-  toast(`Saved ${path}`);
+function save(name: string, drawing: Drawing, format: GraphFormat) {
+  return saveAs("Export the graph", `${name}.${format === "svg" ? "svg" : "mmd"}`, async (path) => {
+    await commands.exportGraph(drawing, format, path);
+    toast(`Saved ${path}`);
+  });
 }
 
 function chooseFormat(name: string, drawing: Drawing) {

@@ -3,7 +3,7 @@
 import { useState } from "react";
 import { showView } from "../../app/registry";
 import { commands, type Cursor, type Item, type Operation } from "../../bindings";
-import { askSavePath, askText, confirm, Dialog, Field, showDialog, toast } from "../../components";
+import { askText, confirm, Dialog, Field, saveAs, showDialog, toast } from "../../components";
 import { useSession } from "../../session";
 import { applyFix, cursor, operate, reveal, select, settle, startEditing, viewOf } from "./editing";
 import { nounOf, sections, useEditing } from "./state";
@@ -147,10 +147,8 @@ export const keepWorld = () =>
 
 export async function exportWorld() {
   const write = async (path: string) => toast(await commands.exportWorld(path));
-  if (useSession.getState().library?.pddl) {
-    const path = await askSavePath("Save this world as a PDDL problem", "saved-problem.pddl");
-    return path && write(path);
-  }
+  if (useSession.getState().library?.pddl)
+    return saveAs("Save this world as a PDDL problem", "saved-problem.pddl", write);
   await askText({
     title: "Save this world as PDDL",
     label: "Folder",

@@ -30,13 +30,12 @@ import { changeText } from "./parts";
 const useTaken = create<(HandStep & { planned?: boolean })[]>(() => []);
 useSession.subscribe((now, before) => now.opened !== before.opened && useTaken.setState([], true));
 
-export async function loadPlan(path: string | null) {
-  if (!path) return;
+export async function loadPlan(path: string) {
   useTaken.setState(await commands.readPlan(path), true);
   showPlanTab("hand");
 }
 
-export const choosePlan = async () => loadPlan(await askOpenPath("Open a plan from any planner"));
+export const choosePlan = () => askOpenPath("Open a plan from any planner", loadPlan);
 
 export function ByHand() {
   const taken = useTaken();

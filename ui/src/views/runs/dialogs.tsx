@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { commands, type RunFormat } from "../../bindings";
-import { askSavePath, attempt, Dialog, showDialog, toast } from "../../components";
+import { attempt, Dialog, saveAs, showDialog, toast } from "../../components";
 import { Choice, Effects, filled } from "./parts";
 import { showRun } from "./runs";
 
@@ -24,12 +24,11 @@ export function showFork(run: number, event: number, effect = "") {
 function Export({ run, close }: { run: number; close: () => void }) {
   const [format, setFormat] = useState<RunFormat>("file");
   const [include, setInclude] = useState({ private: false, output: false });
-  async function save() {
-    const path = await askSavePath(`Export run ${run}`, `run-${run}.${format === "file" ? "json" : "html"}`);
-    if (!path) return;
-    await commands.exportRun(run, format, include, path);
-    toast(`Saved ${path}`);
-  }
+  const save = () =>
+    saveAs(`Export run ${run}`, `run-${run}.${format === "file" ? "json" : "html"}`, async (path) => {
+      await commands.exportRun(run, format, include, path);
+      toast(`Saved ${path}`);
+    });
   return (
     <Dialog title={`Export run ${run}`} submit="Save as…" onSubmit={() => void attempt(save())} onClose={close}>
       <div className="stack" role="radiogroup" aria-label="Format">

@@ -29,12 +29,11 @@ function RunButton() {
   );
 }
 
-async function importRun() {
-  const path = await askOpenPath("Import a run");
-  if (!path) return;
-  const { run } = await commands.importFile(path, null, null);
-  if (run !== null) await showRun(run);
-}
+const importRun = () =>
+  askOpenPath("Import a run", async (path) => {
+    const { run } = await commands.importFile(path, null, null);
+    if (run !== null) await showRun(run);
+  });
 
 registerView({
   id: "runs",

@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { commands, type Contract, type Imported } from "../../bindings";
-import { askSavePath, attempt, Button, Dialog, Field, plural, showDialog, toast } from "../../components";
+import { attempt, Button, Dialog, Field, plural, saveAs, showDialog, toast } from "../../components";
 
 export function ImportFile({ close }: { close: () => void }) {
   const [file, setFile] = useState("");
@@ -64,12 +64,11 @@ const contracts: Record<Contract, string> = {
 export function ExportContract({ close }: { close: () => void }) {
   const [contract, setContract] = useState<Contract>("world");
   const [include, setInclude] = useState({ private: false, output: false });
-  async function submit() {
-    const path = await askSavePath("Export the contract", `${contract}.json`);
-    if (!path) return;
-    await commands.exportContract(contract, include, path);
-    toast(`Wrote ${path}.`);
-  }
+  const submit = () =>
+    saveAs("Export the contract", `${contract}.json`, async (path) => {
+      await commands.exportContract(contract, include, path);
+      toast(`Wrote ${path}.`);
+    });
   const choice = (key: keyof typeof include, label: string) => (
     <label className="row">
       <input type="checkbox" checked={include[key]} onChange={() => setInclude({ ...include, [key]: !include[key] })} />
