@@ -152,3 +152,20 @@ test("a large PDDL domain opens around its goal, and is drawn whole though a rul
     await app.find("[data-graph=library][data-nodes='453'] .tiles canvas");
   });
 });
+
+test("a new library never shows the editor of the one before it", () =>
+  withApp(library(door), async (app) => {
+    await app.verdict();
+    await app.press("Ctrl+2");
+    await app.find(".cm-content", "locked");
+    await app.script(`window.stale = false;
+      new MutationObserver(() => {
+        const text = (css) => document.querySelector(css)?.textContent ?? "";
+        window.stale ||= text("h1") === "second" && text(".outline").includes("locked");
+      }).observe(document.body, { subtree: true, childList: true })`);
+    await app.press("Ctrl+n");
+    await app.fill("dialog input:not([type=radio])", "second.toml\n");
+    await app.find("h1", "second");
+    await until("the new text", async () => (await app.texts(".cm-content")).some((text) => !text.includes("locked")));
+    assert.equal(await app.script("return window.stale"), false);
+  }));

@@ -68,9 +68,12 @@ export function startEditing(broken: string[] | null = null): Promise<unknown> {
 
 export function stopEditing(): Promise<unknown> {
   starting = null;
+  // The editor goes from view at once, or it would offer the old files in the next workspace.
+  const { of } = useEditing.getState();
+  useEditing.setState({ of: null });
   return enqueue(async () => {
     // Rust keeps what is unsaved, so it must have all of it.
-    if (useEditing.getState().of) await attempt(exchange({ kind: "read" }));
+    if (of ?? useEditing.getState().of) await attempt(exchange({ kind: "read" }));
     Object.values(timers).forEach(clearTimeout);
     useEditing.setState(useEditing.getInitialState(), true);
     documents.forEach(({ view }) => view.destroy());
