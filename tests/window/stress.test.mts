@@ -127,6 +127,18 @@ test("settings that are still on their way when a workspace closes end with it",
     assert.deepEqual(await app.texts("[role=alert]"), []);
   }));
 
+test("a command that has lapsed while the palette was open does nothing", () =>
+  withApp(priced, async (app) => {
+    await app.verdict();
+    await app.script(`document.querySelector("[aria-label^=Close]").click();
+      dispatchEvent(new KeyboardEvent("keydown", { key: "k", ctrlKey: true }))`);
+    await app.find("[data-example]");
+    await app.click(".palette li", "Cancel the search");
+    await app.click("button", "library.toml");
+    await app.verdict();
+    assert.deepEqual(await app.texts("[role=alert]"), []);
+  }));
+
 test("a page that is loaded again shows the same workspace, and can edit it", () =>
   withApp(priced, async (app) => {
     await app.fill("[data-fact=price] input", "7\n");

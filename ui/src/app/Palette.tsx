@@ -2,7 +2,7 @@
 
 import { type KeyboardEvent, useEffect, useState } from "react";
 import { showDialog, useModal } from "../components";
-import { availableCommands, type Command, run } from "./commands";
+import { availableCommands, type Command, runCommand } from "./commands";
 
 const MOST_SHOWN = 60;
 
@@ -34,7 +34,8 @@ function Palette({ commands, close }: { commands: Command[]; close: () => void }
     // Closing gives the focus back, which must happen before a command moves it.
     dialog.current?.close();
     close();
-    run(command);
+    // It may have lapsed since the list was made.
+    if (command) runCommand(command.id);
   }
   function onKeyDown(event: KeyboardEvent) {
     const move = { ArrowUp: -1, ArrowDown: 1 }[event.key];

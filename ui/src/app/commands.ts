@@ -37,7 +37,7 @@ export function availableCommands(wanted: (command: Command) => boolean = () => 
   return all.filter((command) => !seen.has(command.id) && seen.add(command.id));
 }
 
-export function run(command: Command | undefined) {
+function run(command: Command | undefined) {
   void attempt((async () => await command?.run())());
 }
 
