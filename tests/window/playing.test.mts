@@ -67,3 +67,20 @@ test("a large graph that has been stepped through looks as if it were painted af
       assert.deepEqual(differing(stepped, before), []);
     }
   }));
+
+test("a step stays in view though the camera had set off for another", () =>
+  withApp(chain(300), async (app) => {
+    await app.verdict();
+    await app.press(".");
+    await app.find("[data-step][data-state=active]");
+    await app.script(`return new Promise((done) => setTimeout(() => {
+      const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
+      [...".".repeat(80), ...",".repeat(80)].forEach(press);
+      setTimeout(done, 600);
+    }))`);
+    await app.find("[data-playhead='1']");
+    const isInView = `const [step, all] = ["[data-step][data-state=active]", ".surface"]
+      .map((css) => document.querySelector(css)?.getBoundingClientRect());
+      return step?.width > 0 && step.left >= all.left && step.right <= all.right && step.top >= all.top && step.bottom <= all.bottom`;
+    assert.equal(await app.script(isInView), true);
+  }));

@@ -130,9 +130,12 @@ test("settings that are still on their way when a workspace closes end with it",
 test("a command that has lapsed while the palette was open does nothing", () =>
   withApp(priced, async (app) => {
     await app.verdict();
-    await app.script(`document.querySelector("[aria-label^=Close]").click();
-      dispatchEvent(new KeyboardEvent("keydown", { key: "k", ctrlKey: true }))`);
+    await app.script(`setTimeout(() => {
+      document.querySelector("[aria-label^=Close]").click();
+      dispatchEvent(new KeyboardEvent("keydown", { key: "k", ctrlKey: true }));
+    })`);
     await app.find("[data-example]");
+    await app.fill(".palette input", "cancel");
     await app.click(".palette li", "Cancel the search");
     await app.click("button", "library.toml");
     await app.verdict();

@@ -23,6 +23,8 @@ export class Camera {
   private listeners = new Set<() => void>();
   private frame = 0;
   private glide = 0;
+  /** Where the last move ends. */
+  private aim = { x: 0, y: 0, zoom: 1 };
 
   /** Calls the listener now, and then at most once a frame. */
   watch(listener: () => void): () => void {
@@ -32,13 +34,16 @@ export class Camera {
   }
 
   get view(): Box {
-    const { x, y, zoom } = this;
+    return this.viewFrom(this);
+  }
+
+  private viewFrom({ x, y, zoom }: Camera["aim"]): Box {
     return { x: -x / zoom, y: -y / zoom, width: this.width / zoom, height: this.height / zoom };
   }
 
   moveTo(x: number, y: number, zoom = this.zoom) {
     cancelAnimationFrame(this.glide);
-    [this.x, this.y, this.zoom] = [x, y, zoom];
+    [this.x, this.y, this.zoom, this.aim] = [x, y, zoom, { x, y, zoom }];
     this.notifySoon();
   }
 
@@ -56,6 +61,7 @@ export class Camera {
     // Over a long way, no frame would share anything with the last.
     const far = zoom === this.zoom && Math.hypot(x - this.x, y - this.y) > 2 * Math.hypot(this.width, this.height);
     if (far || reducedMotion.matches) return this.moveTo(x, y, zoom);
+    this.aim = { x, y, zoom };
     const [start, from] = [performance.now(), { x: this.x, y: this.y, zoom: this.zoom }];
     const step = () => {
       const t = 1 - (1 - Math.min(1, (performance.now() - start) / 220)) ** 3;
@@ -101,5 +107,10 @@ export class Camera {
 
   shows(box: Box): boolean {
     return contains(this.view, box);
+  }
+
+  /** Once any glide is over. */
+  willShow(box: Box): boolean {
+    return contains(this.viewFrom(this.aim), box);
   }
 }

@@ -53,7 +53,7 @@ export function useFraming(camera: Camera, surface: RefObject<HTMLElement | null
     const isNew = node?.id !== last.current;
     last.current = node?.id;
     if (!node || !isNew) return;
-    const shown = camera.shows(bounds) || camera.shows(grown(node, clearance / camera.zoom));
+    const shown = camera.willShow(bounds) || camera.willShow(grown(node, clearance / camera.zoom));
     if (!shown || camera.zoom < READABLE / 2)
       camera.glideTo(...camera.centred(node, bounds, Math.max(camera.zoom, 0.8)));
   });
