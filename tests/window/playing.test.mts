@@ -71,16 +71,19 @@ test("a large graph that has been stepped through looks as if it were painted af
 test("a step stays in view though the camera had set off for another", () =>
   withApp(chain(300), async (app) => {
     await app.verdict();
-    await app.press(".");
-    await app.find("[data-step][data-state=active]");
-    await app.script(`return new Promise((done) => setTimeout(() => {
-      const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
-      [...".".repeat(80), ...",".repeat(80)].forEach(press);
-      setTimeout(done, 600);
-    }))`);
-    await app.find("[data-playhead='1']");
+    // All at once, so that no glide has begun before the next key.
+    const press = (keys: string) =>
+      app.script(`return new Promise((done) => setTimeout(() => {
+        for (const key of "${keys}") dispatchEvent(new KeyboardEvent("keydown", { key }));
+        setTimeout(done, 400);
+      }))`);
     const isInView = `const [step, all] = ["[data-step][data-state=active]", ".surface"]
       .map((css) => document.querySelector(css)?.getBoundingClientRect());
       return step?.width > 0 && step.left >= all.left && step.right <= all.right && step.top >= all.top && step.bottom <= all.bottom`;
-    assert.equal(await app.script(isInView), true);
+    for (let at = 14; at <= 98; at += 14) {
+      await press(".".repeat(14));
+      await press(".".repeat(20) + ",".repeat(20));
+      await app.find(`[data-playhead="${at}"]`);
+      await until(`step ${at} to be in view`, () => app.script(isInView), 5);
+    }
   }));
