@@ -4,6 +4,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Options, project } from "./app.mts";
 
+/** Gives a function that draws whole numbers from 0 up to its argument. */
+export const seeded = (seed: number) => (below: number) => (seed = (seed * 48271) % 2147483647) % below;
+
 /** Options that open one library. */
 export const library = (text: string): Options => ({ files: { "library.toml": text }, open: ["library.toml"] });
 
@@ -108,8 +111,7 @@ wants = ["all(t: town, seen(t))"]
 
 /** Stages of results, each of which several actions can make from those of the stage before. Seeded. */
 export function workflow(actions: number): Options {
-  let seed = 1;
-  const random = (below: number) => (seed = (seed * 48271) % 2147483647) % below;
+  const random = seeded(1);
   const width = Math.max(2, Math.round(Math.sqrt(actions) * 0.9));
   const stages = Math.ceil(actions / width / 3);
   const stage = (at: number) => Array.from({ length: width }, (_, index) => `result_${at}_${index}`);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { type App, until, withApp } from "./app.mts";
-import { chain } from "./libraries.mts";
+import { chain, seeded } from "./libraries.mts";
 
 test("the inspector and the facts follow a playing plan, and all agree once it is paused or over", () =>
   withApp(chain(40), async (app) => {
@@ -85,5 +85,80 @@ test("a step stays in view though the camera had set off for another", () =>
       await press(".".repeat(20) + ",".repeat(20));
       await app.find(`[data-playhead="${at}"]`);
       await until(`step ${at} to be in view`, () => app.script(isInView), 5);
+    }
+  }));
+
+interface Sight {
+  /** Of the drawing, in its own units. */
+  view: DOMRect;
+  nodes: { step: string | null; mark: string; state: string | null; box: DOMRect }[];
+  labels: { fact: string; state: string | null }[];
+  pulses: number;
+  facts: { fact: string; played: string | null }[];
+}
+
+/** What is on show, once the camera is still. */
+const look = (app: App) =>
+  app.script<Sight>(`return (async () => {
+    const scene = document.querySelector(".scene");
+    for (let last, still = 0; still < 3; last = scene.style.transform) {
+      await new Promise(requestAnimationFrame);
+      still = last === scene.style.transform ? still + 1 : 0;
+    }
+    const { a: zoom, e, f } = new DOMMatrix(scene.style.transform);
+    const { clientWidth, clientHeight } = scene.parentElement;
+    const shown = (css) => [...document.querySelectorAll(css)].filter((it) => it.checkVisibility());
+    const boxOf = ({ style, offsetWidth, offsetHeight }, { e, f } = new DOMMatrix(style.transform)) =>
+      new DOMRect(e, f, offsetWidth, offsetHeight).toJSON();
+    return {
+      view: new DOMRect(-e / zoom, -f / zoom, clientWidth / zoom, clientHeight / zoom).toJSON(),
+      nodes: shown(".node").map((it) => ({
+        step: it.dataset.step ?? null, mark: it.firstChild.textContent, state: it.dataset.state ?? null, box: boxOf(it),
+      })),
+      labels: shown(".edge-label").map((it) => ({ fact: it.textContent, state: it.dataset.state ?? null })),
+      pulses: shown(".pulse").length,
+      facts: shown("[data-fact^=done_]").map((it) => ({
+        fact: it.dataset.fact, played: it.querySelector(".played")?.textContent ?? null,
+      })),
+    };
+  })()`);
+
+test("after any steps, jumps and pans, the graph and the facts show just what the playhead has passed", () =>
+  withApp(chain(120, 3), async (app) => {
+    await app.verdict();
+    const [random, end] = [seeded(7), 121];
+    const sights: [number, Sight][] = [];
+    for (let at = 0; sights.length < 30;) {
+      const key = [".", ".", ".", ".", ".", ",", ",", "Home", "End"][random(9)] ?? "";
+      const times = 1 + random(9);
+      await app.press(...Array(times).fill(key));
+      at = { ".": Math.min(end, at + times), ",": Math.max(0, at - times), Home: 0, End: end }[key] ?? NaN;
+      await app.find(`[data-playhead="${at}"]`);
+      sights.push([at, await look(app)]);
+      const wheel = { deltaX: random(600) - 300, deltaY: random(1200) - 600 };
+      await app.script(
+        `document.querySelector(".surface").dispatchEvent(new WheelEvent("wheel", arguments[0]))`,
+        wheel,
+      );
+      sights.push([at, await look(app)]);
+    }
+    await app.click("[aria-label=Fit]");
+    const { nodes: all } = await look(app);
+    assert.equal(all.length, end);
+    assert.ok(sights.some(([, { pulses }]) => pulses > 0));
+    const numbers = new Map(all.map(({ step, mark }) => [step?.replace("task", "done"), Number(mark)]));
+
+    for (const [at, { view, nodes, labels, pulses, facts }] of sights) {
+      const stateOf = (number = NaN) => (number < at ? "done" : number === at ? "active" : null);
+      const inView = ({ box }: Sight["nodes"][number]) =>
+        box.right > view.left && box.left < view.right && box.bottom > view.top && box.top < view.bottom;
+      const marks = (some: Sight["nodes"]) => new Set(some.filter(inView).map(({ mark }) => mark));
+      assert.deepEqual(marks(nodes), marks(all));
+      for (const { step, mark, state } of nodes)
+        assert.equal(state, step ? stateOf(Number(mark)) : at === end ? "done" : null, `${step} at ${at}`);
+      for (const { fact, state } of labels) assert.equal(state, stateOf(numbers.get(fact)), `${fact} at ${at}`);
+      assert.equal(pulses, labels.filter(({ state }) => state === "active").length);
+      const words = { done: "true", active: "false → true", ahead: null };
+      for (const { fact, played } of facts) assert.equal(played, words[stateOf(numbers.get(fact)) ?? "ahead"], fact);
     }
   }));

@@ -31,10 +31,20 @@ export function useCommands(commands: Command[]) {
 }
 
 /** Those of the view on show come first, and so win a shared id or key. */
-export function availableCommands(wanted: (command: Command) => boolean = () => true): Command[] {
-  const all = [...sources].reverse().flatMap((source) => source().filter((it) => wanted(it) && (it.when?.() ?? true)));
+const inOrder = () => [...sources].reverse();
+const applies = (command: Command) => command.when?.() ?? true;
+
+export function availableCommands(): Command[] {
   const seen = new Set<string>();
+  const all = inOrder().flatMap((source) => source().filter(applies));
   return all.filter((command) => !seen.has(command.id) && seen.add(command.id));
+}
+
+function firstAvailable(wanted: (command: Command) => boolean): Command | undefined {
+  for (const source of inOrder()) {
+    const found = source().find((command) => wanted(command) && applies(command));
+    if (found) return found;
+  }
 }
 
 function run(command: Command | undefined) {
@@ -44,7 +54,7 @@ function run(command: Command | undefined) {
 /** While a dialog is open, only quitting is possible. */
 export function runCommand(id: string) {
   if (id !== "file.quit" && document.querySelector("dialog[open]")) return;
-  run(availableCommands((command) => command.id === id)[0]);
+  run(firstAvailable((command) => command.id === id));
 }
 
 const drops: { accepts: (path: string) => boolean; use: (path: string) => unknown }[] = [];
@@ -80,7 +90,7 @@ function isTaken(keys: string, target: EventTarget | null): boolean {
 addEventListener("keydown", (event) => {
   const keys = keysOf(event);
   if (event.defaultPrevented || isTaken(keys, event.target) || document.querySelector("dialog[open]")) return;
-  const [command] = availableCommands((command) => command.keys === keys);
+  const command = firstAvailable((command) => command.keys === keys);
   if (!command) return;
   event.preventDefault();
   run(command);

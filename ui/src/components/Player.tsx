@@ -27,9 +27,7 @@ interface Props extends ComponentProps<"div"> {
   playing: boolean;
   speed: number;
   onSpeed: (speed: number) => void;
-  slider: ComponentProps<"input">;
-  /** What is drawn along the slider. */
-  marks: ReactNode;
+  disabled?: boolean;
 }
 
 interface MoveProps {
@@ -56,8 +54,9 @@ const Speed = memo(function Speed({ speed, onSpeed }: Pick<Props, "speed" | "onS
   );
 });
 
-export function Player({ moves, playing, speed, onSpeed, slider, marks, className = "", children, ...rest }: Props) {
-  useCommands(controls.map(([id, keys]) => ({ id: `play.${id}`, keys, when: () => !slider.disabled, ...moves[id] })));
+/** Its children follow the buttons, and begin with a `Track`. */
+export function Player({ moves, playing, speed, onSpeed, disabled, className = "", children, ...rest }: Props) {
+  useCommands(controls.map(([id, keys]) => ({ id: `play.${id}`, keys, when: () => !disabled, ...moves[id] })));
   return (
     <div className={`transport row ${className}`} role="group" {...rest}>
       {controls.map(([id, keys, icon]) => (
@@ -67,15 +66,21 @@ export function Player({ moves, playing, speed, onSpeed, slider, marks, classNam
           icon={id === "toggle" && playing ? Pause : icon}
           label={id !== "toggle" ? moves[id].title : playing ? "Pause" : "Play"}
           keys={keys}
-          disabled={slider.disabled || moves[id].disabled}
+          disabled={disabled || moves[id].disabled}
         />
       ))}
       <Speed speed={speed} onSpeed={onSpeed} />
-      <div className="track">
-        <div aria-hidden>{marks}</div>
-        <input type="range" min={0} {...slider} />
-      </div>
       {children}
+    </div>
+  );
+}
+
+/** The slider. `marks` is what is drawn along it. */
+export function Track({ marks, ...slider }: ComponentProps<"input"> & { marks: ReactNode }) {
+  return (
+    <div className="track">
+      <div aria-hidden>{marks}</div>
+      <input type="range" min={0} {...slider} />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 export * from "./controls";
 export * from "./Dialog";
 export * from "./format";
-export { Graph, type NodeState } from "./graph/Graph";
+export { Graph } from "./graph/Graph";
 export * from "./latest";
 export * from "./lazy";
 export * from "./List";

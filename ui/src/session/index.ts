@@ -1,2 +1,3 @@
+export * from "./played";
 export * from "./playhead";
 export * from "./store";

@@ -1,8 +1,6 @@
 // Which step of the plan is selected, and how far it has been played. Playing never writes, and makes no calls.
 
-import { useSyncExternalStore } from "react";
 import { create, createStore } from "zustand";
-import type { ChangeView, PlanView } from "../bindings";
 import { type Session, useSession } from "./store";
 import { Turns } from "./turns";
 
@@ -63,48 +61,6 @@ useSession.subscribe((now, before) => {
   if (now.opened !== before.opened) select(null);
   if (now.plan !== before.plan && stepsOf(now) !== stepsOf(before)) seek(0);
 });
-
-/** What changes as the playhead moves on to `at`, in order. */
-export function changesAt(plan: PlanView, at: number): ChangeView[] {
-  const step = plan.steps[at - 1];
-  const landed = (landings: PlanView["landed"]) => landings.flatMap((landing) => landing.changes);
-  if (step) return [...landed(step.landed_before), ...step.changes, ...landed(step.landed_after)];
-  return at > plan.steps.length ? landed(plan.landed) : [];
-}
-
-type Played = ChangeView & { step: number };
-
-/** Each plan's changes by fact, read only as far as it has been played. */
-const indexes = new WeakMap<PlanView, { through: number; byFact: Map<string, Played[]> }>();
-
-function lastChange(plan: PlanView, fact: string, at: number): Played | undefined {
-  const index = indexes.get(plan) ?? { through: 0, byFact: new Map<string, Played[]>() };
-  if (index.through === 0) indexes.set(plan, index);
-  while (index.through < at) {
-    const step = ++index.through;
-    for (const change of changesAt(plan, step)) {
-      const known = index.byFact.get(change.fact) ?? [];
-      known.push({ ...change, step });
-      index.byFact.set(change.fact, known);
-    }
-  }
-  return index.byFact.get(fact)?.findLast(({ step }) => step <= at);
-}
-
-/** The last change that playing has made to a fact, and whether the step at the playhead made it. */
-export function usePlayed(fact: string) {
-  const change = useSyncExternalStore(onPlay, () => {
-    const [plan, { at }] = [useSession.getState().plan?.view, usePlayhead.getState()];
-    return plan && at > 0 ? lastChange(plan, fact, at) : undefined;
-  });
-  const latest = usePlayhead(({ at }) => at === change?.step);
-  return change && { ...change, latest };
-}
-
-function onPlay(listener: () => void) {
-  const stops = [usePlayhead.subscribe(listener), useSession.subscribe(listener)];
-  return () => stops.forEach((stop) => stop());
-}
 
 /** The index of the selected step in the plan, or `null` if no step is selected. */
 export function useSelectedStep(): number | null {

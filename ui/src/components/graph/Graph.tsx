@@ -3,14 +3,13 @@
 import { type KeyboardEvent, type MouseEvent, type PointerEvent, useEffect, useMemo, useRef, useState } from "react";
 import type { Drawing, DrawnNode } from "../../bindings";
 import { Camera, type Watch } from "./camera";
-import { meets, neighbour, type NodeState } from "./geometry";
+import { meets, neighbour } from "./geometry";
 import "./graph.css";
 import { Minimap } from "./Minimap";
+import type { StateOf } from "./scene";
 import { Tools } from "./Tools";
 import { useFraming } from "./useFraming";
 import { useScene } from "./useScene";
-
-export type { NodeState };
 
 /** How far from the edge a playing step is kept, in pixels, so that the buttons there never cover it. */
 const CLEARANCE = 50;
@@ -31,7 +30,7 @@ interface Props {
   onSelect?: (node: DrawnNode | null) => void;
   /** Enter, or a double click. */
   onOpen?: (node: DrawnNode) => void;
-  stateOf?: (node: DrawnNode) => NodeState | undefined;
+  stateOf?: StateOf;
   /** The id of a node to keep in view; by default the selected one. */
   follow?: () => string | null | undefined;
   /** Tells when `stateOf` and `follow` have new answers, so that the graph moves on without a render. */
@@ -47,7 +46,7 @@ export function Graph({ name, drawing, selected = null, onSelect, onOpen, stateO
   const current = byId.get(selected ?? "");
   const followed = () => byId.get(follow?.() ?? selected ?? "");
   useFraming(camera, surface, { drawing, followed, clearance: current ? 0 : CLEARANCE, watch });
-  const sheet = useScene(camera, { drawing, stateOf, selected: current ? drawing.nodes.indexOf(current) : -1 }, watch);
+  const sheet = useScene(camera, drawing, stateOf, current ? drawing.nodes.indexOf(current) : -1, watch);
 
   useEffect(() => {
     const element = surface.current;

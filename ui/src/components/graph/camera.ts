@@ -71,7 +71,8 @@ export class Camera {
       if (t < 1) this.glide = requestAnimationFrame(step);
     };
     cancelAnimationFrame(this.glide);
-    this.glide = requestAnimationFrame(step);
+    cancelAnimationFrame(this.frame);
+    [this.glide, this.frame] = [requestAnimationFrame(step), 0];
   }
 
   pan(dx: number, dy: number) {

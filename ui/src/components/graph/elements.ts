@@ -3,122 +3,68 @@
 
 import type { Drawing, DrawnEdge, DrawnNode } from "../../bindings";
 import { type Camera, READABLE } from "./camera";
-import { type Box, contains, grown, meets, type Scene } from "./geometry";
-import { div, edgeShape, labelShape, nodeShape, pulseShape, set, type Shape, svg } from "./shapes";
+import { type Box, contains, grown } from "./geometry";
+import { Layer } from "./layer";
+import { restyled, type Scene } from "./scene";
+import { div, edgeShape, labelShape, nodeShape, set, svg } from "./shapes";
 
 /** Of a drawing with more nodes, only what is near the view is made. */
 const MOST_AT_ONCE = 100;
 
-type Key = string | number;
-
-/** The items that pass a test, by their key or else their index. */
-function pick<Item>(items: Item[], test: (item: Item, index: number) => boolean, keyOf?: (item: Item) => Key) {
-  const picked = new Map<Key, Item>();
-  items.forEach((item, index) => test(item, index) && picked.set(keyOf?.(item) ?? index, item));
-  return picked;
+function nodeState({ states, selected }: Scene, index: number) {
+  return index === selected ? `${states[index] ?? ""} selected`.trim() : (states[index] ?? null);
 }
 
-/** The shapes of one kind. An item keeps its element for as long as its key is shown. */
-class Layer<Item> {
-  private made = new Map<Key, Shape<Item> & { item?: Item; state?: string | null; hidden?: boolean }>();
-
-  constructor(
-    readonly parent: Element,
-    private make: () => Shape<Item>,
-  ) {}
-
-  /** The others are removed or, with `keep`, hidden until the camera comes back to them. */
-  show(items: Map<Key, Item>, down: boolean, keep = false) {
-    this.made.forEach((shape, key) => {
-      const hidden = !items.has(key);
-      if (hidden && !keep) {
-        shape.element.remove();
-        this.made.delete(key);
-      } else if (hidden !== !!shape.hidden) shape.element.toggleAttribute("hidden", (shape.hidden = hidden));
-    });
-    items.forEach((item, key) => {
-      const known = this.made.get(key);
-      if (known?.item === item) return;
-      const shape = known ?? this.make();
-      shape.fill(item, down);
-      this.made.set(key, Object.assign(shape, { item }));
-      if (!known) this.parent.append(shape.element);
-    });
-  }
-
-  /** A state is words for the style sheet, such as "done selected". */
-  mark(stateOf: (item: Item) => string | null) {
-    this.made.forEach((shape) => {
-      if (!shape.item || shape.hidden) return;
-      const state = stateOf(shape.item);
-      if (state !== (shape.state ?? null)) set(shape.element, { "data-state": (shape.state = state) });
-    });
-  }
+function edgeState({ states, selected }: Scene, _: number, { from, to }: DrawnEdge) {
+  const state = states[from];
+  if (state === "active") return state;
+  if (from === selected || to === selected) return "selected";
+  return state === "dim" || states[to] === "dim" ? "dim" : state === "done" ? state : null;
 }
 
 export class Elements {
-  private lines = new Layer(svg("g"), edgeShape);
-  private pulses = new Layer(svg("g"), pulseShape);
+  private lines = new Layer(svg("g"), edgeShape, edgeState);
   private dropped = div("");
-  private labels = new Layer(div(""), labelShape);
-  private nodes = new Layer(div(""), nodeShape);
+  private labels = new Layer(div(""), labelShape, edgeState);
+  private nodes = new Layer(div(""), nodeShape, nodeState, (node) => node.id);
   private scene?: Scene;
-  /** What has been made: the view with a margin, or with `null`, everything. */
+  /** What is on show: the view with a margin, or with `null`, everything. */
   private area: Box | null = null;
-  private edges = new Map<Key, DrawnEdge>();
 
   constructor(private sheet: HTMLElement) {
-    sheet.append(svg("svg", this.lines.parent, this.pulses.parent), this.dropped);
-    sheet.append(this.labels.parent, this.nodes.parent);
+    sheet.append(svg("svg", this.lines.parent), this.dropped, this.labels.parent, this.nodes.parent);
     this.dropped.addEventListener("animationend", this.endFading);
   }
 
   show(scene: Scene, { x, y, zoom, view }: Camera) {
-    const [before, { drawing }] = [this.scene, scene];
-    const isNew = drawing !== before?.drawing;
-    const moved = this.area && (!contains(this.area, view) || this.area.width > 2 * view.width);
+    const before = this.scene;
     this.scene = scene;
     this.sheet.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
     this.sheet.classList.toggle("far", zoom < READABLE / 2);
-    if (isNew && before) this.drop(before.drawing, drawing);
-    if (isNew || moved) this.make(scene, view, !isNew);
-    if (scene !== before || moved) this.mark(scene);
+    if (scene.drawing !== before?.drawing) {
+      if (before) this.drop(before.drawing, scene.drawing);
+      return this.cover(scene, view);
+    }
+    if (scene !== before) {
+      const { nodes, edges } = restyled(scene, before);
+      this.nodes.mark(scene, nodes);
+      this.lines.mark(scene, edges);
+      this.labels.mark(scene, edges);
+    }
+    if (this.area && (!contains(this.area, view) || this.area.width > 2 * view.width)) this.cover(scene, view);
   }
 
-  private make({ drawing: { nodes, edges, down }, edgeBoxes }: Scene, view: Box, keep: boolean) {
+  private cover(scene: Scene, view: Box) {
+    const { nodes, edges } = scene.drawing;
     const area = (this.area = nodes.length > MOST_AT_ONCE ? grown(view, view.width / 12) : null);
-    const isNear = (box?: Box) => !area || !box || meets(box, area);
-    this.edges = pick(edges, (_, index) => isNear(edgeBoxes[index]));
-    this.lines.show(this.edges, down, keep);
+    const near = [...(area ? scene.find.edges(area) : edges.keys())];
+    this.lines.show(scene, edges, near);
     this.labels.show(
-      pick(edges, ({ label }, index) => !!label && this.edges.has(index)),
-      down,
-      keep,
+      scene,
+      edges,
+      near.filter((index) => edges[index]?.label),
     );
-    this.nodes.show(
-      pick(nodes, isNear, (node) => node.id),
-      down,
-      keep,
-    );
-  }
-
-  private mark({ drawing: { nodes, edges, down }, stateOf, selected }: Scene) {
-    const stateAt = (index: number) => nodes[index] && stateOf(nodes[index]);
-    const edgeState = ({ from, to }: DrawnEdge) => {
-      const state = stateAt(from);
-      if (state === "active") return state;
-      if (from === selected || to === selected) return "selected";
-      return state === "dim" || stateAt(to) === "dim" ? "dim" : state === "done" ? state : null;
-    };
-    const nodeState = (node: DrawnNode) =>
-      node === nodes[selected] ? `${stateOf(node) ?? ""} selected`.trim() : (stateOf(node) ?? null);
-    this.lines.mark(edgeState);
-    this.labels.mark(edgeState);
-    this.nodes.mark(nodeState);
-    this.pulses.show(
-      pick(edges, ({ from }, index) => this.edges.has(index) && stateAt(from) === "active"),
-      down,
-    );
+    this.nodes.show(scene, nodes, area ? scene.find.nodes(area) : nodes.keys());
   }
 
   /** The steps that a new plan has dropped fade out where they were. */

@@ -9,16 +9,6 @@ export interface Box {
   height: number;
 }
 
-export type NodeState = "done" | "active" | "dim" | "match";
-
-export interface Scene {
-  drawing: Drawing;
-  edgeBoxes: Box[];
-  stateOf: (node: DrawnNode) => NodeState | undefined;
-  /** The index of a node, or -1. */
-  selected: number;
-}
-
 type Pen = Pick<Path2D, "moveTo" | "bezierCurveTo">;
 
 /** Draws an edge as curves that leave and reach each of its points along the flow. */

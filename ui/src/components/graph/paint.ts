@@ -4,7 +4,8 @@ import { useTheme } from "../../app/theme";
 import type { DrawnNode, Tone } from "../../bindings";
 import { READABLE } from "./camera";
 import { type Finder, labelBox } from "./finder";
-import { arrowOf, type Box, grown, type NodeState, type Scene, trace } from "./geometry";
+import { arrowOf, type Box, grown, trace } from "./geometry";
+import type { NodeState, Scene } from "./scene";
 
 /** Past this many edges in view, they are a haze, and an even sample of them looks the same. */
 const MOST_EDGES = 700;
@@ -26,28 +27,16 @@ export const strideOf = (find: Finder, view: Box) => Math.ceil(find.edges(view).
 /** What a set of tiles is painted for. */
 export interface Painting {
   scene: Scene;
-  find: Finder;
   zoom: number;
   stride: number;
-  /** Of each node. */
-  states: (NodeState | undefined)[];
 }
 
 /** Badges, arrowheads and thick lines reach beyond their boxes. */
 export const reach = (part: Box, zoom: number) => grown(part, 16 + 2 / zoom);
 
-/** The nodes and edges that look different for a change of states. */
-export function restyled({ scene: { drawing, edgeBoxes }, states }: Painting, before: Painting): Box[] {
-  const differs = (node = -1) => states[node] !== before.states[node];
-  return [
-    ...drawing.nodes.filter((_, index) => differs(index)),
-    ...edgeBoxes.filter((_, index) => differs(drawing.edges[index]?.from) || differs(drawing.edges[index]?.to)),
-  ];
-}
-
 /** The pen already maps the drawing's coordinates to the canvas. */
-export function paint(pen: CanvasRenderingContext2D, { scene, find, zoom, stride, states }: Painting, part: Box) {
-  const { drawing, selected } = scene;
+export function paint(pen: CanvasRenderingContext2D, { scene, zoom, stride }: Painting, part: Box) {
+  const { drawing, find, states, selected } = scene;
   const [near, view] = [zoom >= READABLE / 2, reach(part, zoom)];
   const isChosen = (index: number) => drawing.edges[index]?.from === selected || drawing.edges[index]?.to === selected;
   const isSampled = (index: number) => index % stride === 0 || isChosen(index);

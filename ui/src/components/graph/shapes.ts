@@ -70,21 +70,18 @@ export function nodeShape(): Shape<DrawnNode> {
   return { element, fill };
 }
 
+/** The pulse is a dot that travels along the edge while its step plays. */
 export function edgeShape(): Shape<DrawnEdge> {
-  const [line, arrow] = [svg("path"), svg("polygon")];
-  const element = svg("g", line, arrow);
+  const [line, arrow, pulse] = [svg("path"), svg("polygon"), svg("path")];
+  const element = svg("g", line, arrow, pulse);
   function fill(edge: DrawnEdge, down: boolean) {
+    const d = pathOf(edge, down);
     set(element, { class: "edge", "data-tone": edge.tone });
-    set(line, { class: edge.dashed ? "line dashed" : "line", d: pathOf(edge, down) });
+    set(line, { class: edge.dashed ? "line dashed" : "line", d });
     set(arrow, { points: arrowOf(edge, down).join(" ") });
+    set(pulse, { class: "pulse", pathLength: "100", d });
   }
   return { element, fill };
-}
-
-/** The dot that travels along an edge while its step plays. */
-export function pulseShape(): Shape<DrawnEdge> {
-  const element = svg("path");
-  return { element, fill: (edge, down) => set(element, { class: "pulse", pathLength: "100", d: pathOf(edge, down) }) };
 }
 
 export function labelShape(): Shape<DrawnEdge> {

@@ -3,12 +3,18 @@
 
 import { useTheme } from "../../app/theme";
 import type { Camera } from "./camera";
-import { finderOf } from "./finder";
-import { type Box, grown, meets, type Scene } from "./geometry";
-import { paint, type Painting, reach, restyled, strideOf } from "./paint";
+import { type Box, boxOf, grown, meets } from "./geometry";
+import { paint, type Painting, reach, strideOf } from "./paint";
+import { restyled, type Scene } from "./scene";
 
 /** The side of a tile, in CSS pixels, give or take rounding to the screen's. */
 const SIDE = 128;
+
+function restyledBoxes(scene: Scene, before: Scene): Box[] {
+  const [{ nodes, edges }, { drawing }] = [restyled(scene, before), scene];
+  const lines = edges.flatMap((index) => drawing.edges[index] ?? []);
+  return [...nodes.flatMap((index) => drawing.nodes[index] ?? []), ...lines.map(boxOf)];
+}
 
 export class Tiles {
   /** By column and row, counted from the drawing's origin. */
@@ -25,13 +31,9 @@ export class Tiles {
     const pixels = Math.round(SIDE * ratio);
     const side = pixels / ratio;
     const [before, look] = [this.of, `${zoom} ${ratio} ${scene.selected} ${useTheme.getState()}`];
-    const known = before?.scene.drawing === scene.drawing ? before : undefined;
-    const kept = look === this.look ? known : undefined;
-    const find = known?.find ?? finderOf(scene);
-    const stride = kept?.stride ?? strideOf(find, camera.view);
-    const painting =
-      kept?.scene === scene ? kept : { scene, find, zoom, stride, states: scene.drawing.nodes.map(scene.stateOf) };
-    const changed = kept && kept !== painting ? restyled(painting, kept) : [];
+    const kept = look === this.look && before?.scene.drawing === scene.drawing ? before : undefined;
+    const painting = { scene, zoom, stride: kept?.stride ?? strideOf(scene.find, camera.view) };
+    const changed = kept ? restyledBoxes(scene, kept.scene) : [];
     const holds = (part?: Box) => kept && part && !changed.some((box) => meets(box, reach(part, zoom)));
     [this.of, this.look] = [painting, look];
 

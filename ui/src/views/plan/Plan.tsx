@@ -57,9 +57,10 @@ export function PlanGraph() {
   const selected = usePlayhead((playhead) => playhead.selected);
   const nodes = plan?.drawing.nodes;
   const stateOf = useCallback(
-    (node: DrawnNode) => {
-      const [at, number] = [lead.getState(), node.step === null ? (nodes?.length ?? 0) : Number(node.mark)];
-      return number < at || (number === at && node.step === null) ? "done" : number === at ? "active" : undefined;
+    (_: DrawnNode, index: number) => {
+      // The steps come first, in order, and the goal is last.
+      const at = lead.getState();
+      return index + 1 < at || at === nodes?.length ? "done" : index + 1 === at ? "active" : undefined;
     },
     [nodes],
   );

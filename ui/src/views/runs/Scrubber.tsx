@@ -2,7 +2,7 @@
 
 import { memo } from "react";
 import type { MomentKind, RunEntry, Scene } from "../../bindings";
-import { amount, Badge, Player } from "../../components";
+import { amount, Badge, Player, Track } from "../../components";
 import type { Cursor } from "./cursor";
 import { isUnfinished } from "./runs";
 import { kinds as looks, spelt } from "./words";
@@ -42,15 +42,15 @@ export function Scrubber({ entry, cursor, scene }: { entry: RunEntry; cursor: Cu
       playing={playing}
       speed={speed}
       onSpeed={setSpeed}
-      marks={<Marks kinds={shown.kinds} />}
-      slider={{
-        "aria-label": "Position in the run",
-        "aria-valuetext": `Event ${position}`,
-        max: Math.max(0, last),
-        value: Math.max(0, place),
-        onChange: (event) => seek(event.target.valueAsNumber),
-      }}
     >
+      <Track
+        marks={<Marks kinds={shown.kinds} />}
+        aria-label="Position in the run"
+        aria-valuetext={`Event ${position}`}
+        max={Math.max(0, last)}
+        value={Math.max(0, place)}
+        onChange={(event) => seek(event.target.valueAsNumber)}
+      />
       <span className="position">{position}</span>
       <span className="doing muted clip">{scene && spelt(scene.moment.title)}</span>
       {following && isUnfinished(entry) && <Badge tone="accent">● following</Badge>}
