@@ -1,6 +1,6 @@
 // What part of a drawing is in view. It lives outside React, so that panning renders nothing.
 
-import { type Box, contains } from "./geometry";
+import { around, type Box, contains } from "./geometry";
 
 const MARGIN = 20;
 const MOST_ZOOM = 2.5;
@@ -35,6 +35,11 @@ export class Camera {
 
   get view(): Box {
     return this.viewFrom(this);
+  }
+
+  /** The view, and all that the rest of a glide passes over unless it zooms. */
+  get path(): Box {
+    return this.aim.zoom === this.zoom ? around(this.view, this.viewFrom(this.aim)) : this.view;
   }
 
   private viewFrom({ x, y, zoom }: Camera["aim"]): Box {

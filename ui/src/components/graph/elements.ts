@@ -23,7 +23,7 @@ function edgeState({ states, selected }: Scene, _: number, { from, to }: DrawnEd
 }
 
 export class Elements {
-  private lines = new Layer(svg("g"), edgeShape, edgeState);
+  private lines = new Layer(svg("g", {}), edgeShape, edgeState);
   private dropped = div("");
   private labels = new Layer(div(""), labelShape, edgeState);
   private nodes = new Layer(div(""), nodeShape, nodeState, (node) => node.id);
@@ -32,18 +32,18 @@ export class Elements {
   private area: Box | null = null;
 
   constructor(private sheet: HTMLElement) {
-    sheet.append(svg("svg", this.lines.parent), this.dropped, this.labels.parent, this.nodes.parent);
+    sheet.append(svg("svg", {}, this.lines.parent), this.dropped, this.labels.parent, this.nodes.parent);
     this.dropped.addEventListener("animationend", this.endFading);
   }
 
-  show(scene: Scene, { x, y, zoom, view }: Camera) {
+  show(scene: Scene, { x, y, zoom, path }: Camera) {
     const before = this.scene;
     this.scene = scene;
     this.sheet.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
     this.sheet.classList.toggle("far", zoom < READABLE / 2);
     if (scene.drawing !== before?.drawing) {
       if (before) this.drop(before.drawing, scene.drawing);
-      return this.cover(scene, view);
+      return this.cover(scene, path);
     }
     if (scene !== before) {
       const { nodes, edges } = restyled(scene, before);
@@ -51,7 +51,7 @@ export class Elements {
       this.lines.mark(scene, edges);
       this.labels.mark(scene, edges);
     }
-    if (this.area && (!contains(this.area, view) || this.area.width > 2 * view.width)) this.cover(scene, view);
+    if (this.area && (!contains(this.area, path) || this.area.width > 2 * path.width)) this.cover(scene, path);
   }
 
   private cover(scene: Scene, view: Box) {
@@ -72,9 +72,11 @@ export class Elements {
     const kept = new Set(nodes.map((node) => node.id));
     const gone = nodes.some((node) => node.change) ? before.nodes.filter(({ id, step }) => step && !kept.has(id)) : [];
     const ghost = (node: DrawnNode) => {
-      const { element, fill } = nodeShape();
-      fill(node, before.down);
-      set(element, { "data-node": null, "data-step": null, "data-change": "dropped" });
+      const element = nodeShape.make();
+      nodeShape.fill(element, node, before.down);
+      set(element, "data-node", null);
+      set(element, "data-step", null);
+      set(element, "data-change", "dropped");
       return element;
     };
     this.dropped.replaceChildren(...gone.map(ghost));

@@ -8,13 +8,13 @@ export class Layer<Item> {
   private drawing?: Drawing;
   private items: Item[] = [];
   /** By key. An item keeps its element from one drawing to the next. */
-  private made = new Map<string | number, Shape<Item>>();
+  private made = new Map<string | number, HTMLElement>();
   /** By index. The rest of what was made is hidden until the camera comes back to it. */
-  private shown = new Map<number, Shape<Item>>();
+  private shown = new Map<number, HTMLElement>();
 
   constructor(
     readonly parent: Element,
-    private make: () => Shape<Item>,
+    private shape: Shape<Item>,
     /** Words for the style sheet, such as "done selected". */
     private stateOf: (scene: Scene, index: number, item: Item) => string | null,
     private keyOf: (item: Item, index: number) => string | number = (_, index) => index,
@@ -31,37 +31,37 @@ export class Layer<Item> {
     }
     this.shown = new Map();
     for (const index of indexes) {
-      const shape = before.get(index) ?? this.bring(scene, index, spare);
-      if (shape) this.shown.set(index, shape);
+      const element = before.get(index) ?? this.bring(scene, index, spare);
+      if (element) this.shown.set(index, element);
       before.delete(index);
     }
-    before.forEach(({ element }) => element.toggleAttribute("hidden", true));
-    spare?.forEach(({ element }) => element.remove());
+    before.forEach((element) => element.toggleAttribute("hidden", true));
+    spare?.forEach((element) => element.remove());
   }
 
   mark(scene: Scene, indexes: number[]) {
     indexes.forEach((index) => this.restate(scene, index, this.shown.get(index)));
   }
 
-  private restate(scene: Scene, index: number, shape?: Shape<Item>) {
+  private restate(scene: Scene, index: number, element?: HTMLElement) {
     const item = this.items[index];
-    if (shape && item) set(shape.element, { "data-state": this.stateOf(scene, index, item) });
+    if (element && item) set(element, "data-state", this.stateOf(scene, index, item));
   }
 
   private bring(scene: Scene, index: number, spare?: Layer<Item>["made"]) {
     const item = this.items[index];
     if (!item) return;
     const key = this.keyOf(item, index);
-    let shape = this.made.get(key);
-    if (!shape) {
-      shape = spare?.get(key) ?? this.make();
+    let element = this.made.get(key);
+    if (!element) {
+      element = spare?.get(key) ?? this.shape.make();
       spare?.delete(key);
-      shape.fill(item, scene.drawing.down);
-      this.made.set(key, shape);
+      this.shape.fill(element, item, scene.drawing.down);
+      this.made.set(key, element);
     }
-    this.restate(scene, index, shape);
-    if (shape.element.parentNode) shape.element.toggleAttribute("hidden", false);
-    else this.parent.append(shape.element);
-    return shape;
+    this.restate(scene, index, element);
+    if (element.parentNode) element.toggleAttribute("hidden", false);
+    else this.parent.append(element);
+    return element;
   }
 }

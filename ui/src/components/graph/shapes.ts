@@ -5,9 +5,9 @@ import type { DrawnEdge, DrawnNode } from "../../bindings";
 import { arrowOf, pathOf } from "./geometry";
 
 export interface Shape<Item> {
-  element: Element;
+  make: () => HTMLElement;
   /** `down` says whether edges come in from above. */
-  fill: (item: Item, down: boolean) => void;
+  fill: (element: HTMLElement, item: Item, down: boolean) => void;
 }
 
 export function div(className: string, ...children: Element[]): HTMLElement {
@@ -16,82 +16,88 @@ export function div(className: string, ...children: Element[]): HTMLElement {
   return element;
 }
 
-export function svg(tag: string, ...children: Element[]): SVGElement {
+export function svg(tag: string, attributes: Record<string, string>, ...children: Element[]): SVGElement {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   element.append(...children);
   return element;
 }
 
-/** Touches only the attributes that change, since each costs a restyle. */
-export function set(element: Element, attributes: Record<string, string | null>) {
-  for (const name in attributes) {
-    const value = attributes[name] ?? null;
-    if (element.getAttribute(name) === value) continue;
-    if (value === null) element.removeAttribute(name);
-    else element.setAttribute(name, value);
-  }
+/** Touches the attribute only if it changes, since that costs a restyle. */
+export function set(element: Element, name: string, value: string | null) {
+  if (element.getAttribute(name) === value) return;
+  if (value === null) element.removeAttribute(name);
+  else element.setAttribute(name, value);
 }
 
-function write(element: HTMLElement, text: string, hidden = !text) {
+function write(element: Element, text: string) {
   if (element.textContent !== text) element.textContent = text;
-  element.toggleAttribute("hidden", hidden);
 }
 
-export function nodeShape(): Shape<DrawnNode> {
-  const [circle, label, detail, tag] = [div("mark"), div("label"), div("detail"), div("tag")];
-  const element = div("node", circle, div("words", label, detail), tag);
-  function fill(node: DrawnNode, down: boolean) {
+const blank = {
+  node: div("node", div("mark"), div("words", div("label"), div("detail")), div("tag")),
+  /** The pulse is a dot that travels along the edge while its step plays. */
+  edge: svg(
+    "g",
+    { class: "edge" },
+    svg("path", {}),
+    svg("polygon", {}),
+    svg("path", { class: "pulse", pathLength: "100" }),
+  ),
+  label: div("edge-label"),
+};
+const copy = (kind: keyof typeof blank) => blank[kind].cloneNode(true) as HTMLElement;
+
+export const nodeShape: Shape<DrawnNode> = {
+  make: () => copy("node"),
+  fill(element, node, down) {
     const { x, y, width, height, mark, badge } = node;
-    set(element, {
-      class: `node ${node.shape}`,
-      title: node.title,
-      "data-node": node.id,
-      "data-step": node.step,
-      "data-change": node.change,
-      "data-tone": node.tone,
-    });
-    Object.assign(element.style, {
-      transform: `translate(${x}px, ${y}px)`,
-      width: `${width}px`,
-      height: `${height}px`,
-    });
-    const isTarget = mark === "◎";
-    circle.classList.toggle("target", isTarget);
-    write(circle, isTarget ? "" : mark, !mark);
-    write(label, node.label);
-    write(detail, node.detail);
+    set(element, "class", `node ${node.shape}`);
+    set(element, "title", node.title);
+    set(element, "data-node", node.id);
+    set(element, "data-step", node.step);
+    set(element, "data-change", node.change);
+    set(element, "data-tone", node.tone);
+    element.style.transform = `translate(${x}px, ${y}px)`;
+    element.style.width = `${width}px`;
+    element.style.height = `${height}px`;
+    const circle = element.firstChild as HTMLElement;
+    const words = circle.nextSibling as HTMLElement;
+    const tag = words.nextSibling as HTMLElement;
+    set(circle, "class", mark === "◎" ? "mark target" : "mark");
+    write(circle, mark === "◎" ? "" : mark);
+    write(words.firstChild as HTMLElement, node.label);
+    write(words.lastChild as HTMLElement, node.detail);
     write(tag, badge?.text ?? "");
     if (!badge) return;
-    set(tag, { "data-tone": badge.tone });
+    set(tag, "data-tone", badge.tone);
+    tag.style.width = `${badge.width}px`;
     // A long badge on top would hide the arrows.
-    const top = down && badge.width > width / 3 ? height - 6 : -9;
-    Object.assign(tag.style, { width: `${badge.width}px`, top: `${top}px` });
-  }
-  return { element, fill };
-}
+    tag.style.top = `${down && badge.width > width / 3 ? height - 6 : -9}px`;
+  },
+};
 
-/** The pulse is a dot that travels along the edge while its step plays. */
-export function edgeShape(): Shape<DrawnEdge> {
-  const [line, arrow, pulse] = [svg("path"), svg("polygon"), svg("path")];
-  const element = svg("g", line, arrow, pulse);
-  function fill(edge: DrawnEdge, down: boolean) {
-    const d = pathOf(edge, down);
-    set(element, { class: "edge", "data-tone": edge.tone });
-    set(line, { class: edge.dashed ? "line dashed" : "line", d });
-    set(arrow, { points: arrowOf(edge, down).join(" ") });
-    set(pulse, { class: "pulse", pathLength: "100", d });
-  }
-  return { element, fill };
-}
+export const edgeShape: Shape<DrawnEdge> = {
+  make: () => copy("edge"),
+  fill(element, edge, down) {
+    const line = element.firstChild as Element;
+    const path = pathOf(edge, down);
+    set(element, "data-tone", edge.tone);
+    set(line, "class", edge.dashed ? "line dashed" : "line");
+    set(line, "d", path);
+    set(line.nextSibling as Element, "points", arrowOf(edge, down).join(" "));
+    set(element.lastChild as Element, "d", path);
+  },
+};
 
-export function labelShape(): Shape<DrawnEdge> {
-  const element = div("edge-label");
-  function fill({ label }: DrawnEdge) {
+export const labelShape: Shape<DrawnEdge> = {
+  make: () => copy("label"),
+  fill(element, { label }) {
     if (!label) return;
-    const { x, y, width, text, title } = label;
-    set(element, { title });
-    Object.assign(element.style, { left: `${x - width / 2}px`, top: `${y - 7}px`, width: `${width}px` });
-    write(element, text);
-  }
-  return { element, fill };
-}
+    set(element, "title", label.title);
+    element.style.left = `${label.x - label.width / 2}px`;
+    element.style.top = `${label.y - 7}px`;
+    element.style.width = `${label.width}px`;
+    write(element, label.text);
+  },
+};
