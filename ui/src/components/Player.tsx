@@ -38,8 +38,15 @@ interface MoveProps {
   disabled?: boolean;
 }
 
+/** The style sheet shows it in place of the Play icon. */
+const pause = <Pause aria-hidden />;
+
 const MoveButton = memo(function MoveButton({ id, ...rest }: MoveProps) {
-  return <IconButton kind={id === "toggle" ? "primary" : "quiet"} onClick={() => runCommand(`play.${id}`)} {...rest} />;
+  return (
+    <IconButton kind={id === "toggle" ? "primary" : "quiet"} onClick={() => runCommand(`play.${id}`)} {...rest}>
+      {id === "toggle" && pause}
+    </IconButton>
+  );
 });
 
 const Speed = memo(function Speed({ speed, onSpeed }: Pick<Props, "speed" | "onSpeed">) {
@@ -63,7 +70,7 @@ export function Player({ moves, playing, speed, onSpeed, disabled, className = "
         <MoveButton
           key={id}
           id={id}
-          icon={id === "toggle" && playing ? Pause : icon}
+          icon={icon}
           label={id !== "toggle" ? moves[id].title : playing ? "Pause" : "Play"}
           keys={keys}
           disabled={disabled || moves[id].disabled}

@@ -21,7 +21,11 @@ const lastChanges = new Map<string, Played>();
 const useRead = create<{ plan?: PlanView; at: number }>(() => ({ at: 0 }));
 
 function read() {
-  const [plan, { at }, before] = [useSession.getState().plan?.view, usePlayhead.getState(), useRead.getState()];
+  const [plan, { applied: at }, before] = [
+    useSession.getState().plan?.view,
+    usePlayhead.getState(),
+    useRead.getState(),
+  ];
   if (at === before.at && (at === 0 || plan === before.plan)) return;
   // Moving on reads the last step again, as it is no longer the latest.
   const from = plan === before.plan && at > before.at ? before.at : 0;

@@ -1,7 +1,7 @@
 // The details of the selected or playing step; or, with none, of the whole plan.
 
 import { FileCode2, X } from "lucide-react";
-import { memo } from "react";
+import { Activity, memo } from "react";
 import { showView, Slot } from "../../app/registry";
 import type { ShownPlan, StepView } from "../../bindings";
 import { amount, Badge, IconButton, Pane, plural, Section } from "../../components";
@@ -16,16 +16,20 @@ export function Inspector() {
   const at = usePlayhead((playhead) => playhead.inspected);
   const index = selected ?? at - 1;
   const step = plan?.view.steps[index];
-  const actions = step && (
-    <>
-      <IconButton icon={FileCode2} label="Show the action in the library" onClick={() => revealOrigin(step.origin)} />
+  // With no step to show, the first is made ready in a quiet moment.
+  const [mode, ready] = step ? (["visible", step] as const) : (["hidden", plan?.view.steps[0]] as const);
+  const actions = (
+    <Activity mode={mode}>
+      <IconButton icon={FileCode2} label="Show the action in the library" onClick={() => revealOrigin(step?.origin)} />
       {selected !== null && <IconButton icon={X} label="Back to the whole plan" onClick={() => select(null)} />}
-    </>
+    </Activity>
   );
   return (
     <Pane title={step ? `Step ${index + 1}` : plan ? "Summary" : "Details"} actions={actions}>
       <div className="scroll inspector" tabIndex={0} role="group" aria-label="Inspector">
-        {plan && step && <StepDetails plan={plan} step={step} index={index} />}
+        <Activity mode={mode}>
+          {plan && ready && <StepDetails plan={plan} step={ready} index={step ? index : 0} />}
+        </Activity>
         {step && selected !== null ? (
           <Slot name="plan.step" />
         ) : (
@@ -59,7 +63,15 @@ const Overview = memo(function Overview() {
 const dimensions = (costs: Record<string, number>) =>
   Object.entries(costs).filter(([name], _, all) => all.length > 1 || name !== "cost");
 
-function StepDetails({ plan, step, index }: { plan: ShownPlan; step: StepView; index: number }) {
+const StepDetails = memo(function StepDetails({
+  plan,
+  step,
+  index,
+}: {
+  plan: ShownPlan;
+  step: StepView;
+  index: number;
+}) {
   const closes = plan.hazards?.closures.filter(({ at }) => at === index) ?? [];
   const landed = [...step.landed_before, ...step.landed_after];
   return (
@@ -131,7 +143,7 @@ function StepDetails({ plan, step, index }: { plan: ShownPlan; step: StepView; i
       )}
     </>
   );
-}
+});
 
 function Summary({ plan: { view, budget } }: { plan: ShownPlan }) {
   const caps = new Map(budget);

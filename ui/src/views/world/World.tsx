@@ -45,7 +45,7 @@ export function World() {
   const [arrangement, steady] = useArrangement();
   const [derivedInView, setDerivedInView] = useState(false);
   const only_edited = onlyEdited && !!world?.differing;
-  const playedTo = usePlayhead(({ at }) => (derivedInView ? at : 0));
+  const playedTo = usePlayhead(({ applied }) => (derivedInView ? applied : 0));
   const { value: page, error } = useLatest(
     () => commands.facts({ filter, only_edited, folded, arrangement }, from, to - from, playedTo),
     [filter, only_edited, folded, arrangement, from, to, playedTo, world?.stamp],
