@@ -1,10 +1,8 @@
 // Finds what lies in a part of a drawing, or at one node, without looking through the rest.
 
 import Flatbush from "flatbush";
-import type { Drawing, DrawnLabel } from "../../bindings";
-import { type Box, boxOf } from "./geometry";
-
-export const labelBox = ({ x, y, width }: DrawnLabel): Box => ({ x: x - width / 2, y: y - 7, width, height: 14 });
+import type { Drawing } from "../../bindings";
+import { type Box, boxOf, labelBox } from "./geometry";
 
 /** The indexes of the items that meet an area and pass a test, in order, so that every tile stacks them alike. */
 type Find = (area: Box, test?: (index: number) => boolean) => Uint32Array;

@@ -1,6 +1,6 @@
 // Boxes and curves of a drawing, shared by the elements and the canvas.
 
-import type { Drawing, DrawnEdge, DrawnNode } from "../../bindings";
+import type { Drawing, DrawnEdge, DrawnLabel, DrawnNode } from "../../bindings";
 
 export interface Box {
   x: number;
@@ -48,6 +48,8 @@ export function boxOf({ points }: DrawnEdge): Box {
   }
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
+
+export const labelBox = ({ x, y, width }: DrawnLabel): Box => ({ x: x - width / 2, y: y - 7, width, height: 14 });
 
 export function grown({ x, y, width, height }: Box, margin: number): Box {
   return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };

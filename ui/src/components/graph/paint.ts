@@ -3,8 +3,8 @@
 import { useTheme } from "../../app/theme";
 import type { DrawnNode, Tone } from "../../bindings";
 import { READABLE } from "./camera";
-import { type Finder, labelBox } from "./finder";
-import { arrowOf, type Box, grown, trace } from "./geometry";
+import type { Finder } from "./finder";
+import { arrowOf, type Box, grown, labelBox, trace } from "./geometry";
 import type { NodeState, Scene } from "./scene";
 
 /** Past this many edges in view, they are a haze, and an even sample of them looks the same. */

@@ -2,7 +2,7 @@
 // change, which takes several frames.
 
 import type { DrawnEdge, DrawnNode } from "../../bindings";
-import { arrowOf, pathOf } from "./geometry";
+import { arrowOf, labelBox, pathOf } from "./geometry";
 
 export interface Shape<Item> {
   make: () => HTMLElement;
@@ -94,10 +94,11 @@ export const labelShape: Shape<DrawnEdge> = {
   make: () => copy("label"),
   fill(element, { label }) {
     if (!label) return;
+    const { x, y, width } = labelBox(label);
     set(element, "title", label.title);
-    element.style.left = `${label.x - label.width / 2}px`;
-    element.style.top = `${label.y - 7}px`;
-    element.style.width = `${label.width}px`;
+    element.style.left = `${x}px`;
+    element.style.top = `${y}px`;
+    element.style.width = `${width}px`;
     write(element, label.text);
   },
 };
