@@ -16,9 +16,6 @@ use crate::commands::{authoring, planning, running, storage};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::output::Output;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Plan, explain, run and replay goals over a library of actions or a PDDL task.
 #[derive(Parser)]
 #[command(name = "telos", version, after_help = exit::HELP)]
