@@ -60,7 +60,7 @@ export function Replay({ entry }: { entry: RunEntry }) {
         <>
           <Split name="the moment" side="right" size={320}>
             <Split name="the timeline" side="bottom" size={250}>
-              <section className="fill" aria-label="That moment">
+              <section className="fill" aria-label="That moment" data-paused={!cursor.playing && !cursor.following}>
                 <div className="bar plan-tabs">
                   <Tabs label="What to see of that moment" tabs={tabs} value={tab} onChange={setTab} />
                   <span className="grow" />
