@@ -86,7 +86,7 @@ function release() {
 
 function apply(update: Update) {
   if (held.push(update) === 1) holding = setTimeout(release, HOLD_MS);
-  if (update.kind !== "world" && update.kind !== "log") release();
+  if (!["library", "world", "log"].includes(update.kind)) release();
 }
 
 let listening: Channel<Update> | null = null;
