@@ -94,6 +94,32 @@ test("names complete, and renaming a fact keeps its stored value and the file's 
     await app.find(".cm-tooltip-autocomplete", "bolted");
   }));
 
+test("typing closes brackets, replaces a selection and is undone in runs, in the text and in a form", () =>
+  withApp(library(door), async (app) => {
+    await app.verdict();
+    await app.press("Ctrl+2");
+    await typeAtTheEnd(app, 'about = "é ü 日本"\nkeeps = ["open or locked');
+    await app.press("End", "Enter");
+    await app.type("# wrong");
+    await app.press("Ctrl+Shift+Left");
+    await app.type("right");
+    await app.press("Ctrl+s");
+    await saved(app, "# right");
+    const typed = `${door}about = "é ü 日本"\r\nkeeps = ["open or locked"]\r\n# right`;
+    assert.equal(app.read("library.toml"), typed);
+
+    await app.press("Ctrl+Home");
+    await app.type("###");
+    await app.find(".cm-line", "#### The door");
+    await app.press("Ctrl+z");
+    await app.click("[data-item=push]");
+    await app.fill(field("needs"), "not (locked");
+    await app.find(".text .cm-line", "(locked)");
+    await app.press("Ctrl+s");
+    await saved(app, "(locked)");
+    assert.equal(app.read("library.toml"), typed.replace("not locked", "not (locked)"));
+  }));
+
 test("unsaved text survives a kill, and a conflict with another editor loses neither side", () =>
   withApp(library(door), async (app) => {
     await app.verdict();

@@ -32,6 +32,7 @@ import {
 import { styleNonce } from "../../app/theme";
 import { type Colour, commands, type Completions, type Cursor } from "../../bindings";
 import { attempt } from "../../components";
+import { directTyping } from "./typing";
 
 const setColours = StateEffect.define<DecorationSet>();
 
@@ -81,6 +82,7 @@ const common = (label: string): Extension => [
   highlightSpecialChars(),
   history(),
   closeBrackets(),
+  directTyping,
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
 ];
 
