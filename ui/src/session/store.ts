@@ -76,6 +76,7 @@ async function mayClose(): Promise<boolean> {
 
 /** How long news waits for the plan that is likely to follow it, so that the window is painted once for both. */
 const HOLD_MS = 20;
+const NEWS: Update["kind"][] = ["library", "world", "log"];
 const held: Update[] = [];
 let holding = 0;
 
@@ -86,7 +87,7 @@ function release() {
 
 function apply(update: Update) {
   if (held.push(update) === 1) holding = setTimeout(release, HOLD_MS);
-  if (!["library", "world", "log"].includes(update.kind)) release();
+  if (!NEWS.includes(update.kind)) release();
 }
 
 let listening: Channel<Update> | null = null;
